@@ -1,0 +1,91 @@
+//! Bounds on a ReLU network's outputs while its input moves within two balls.
+//!
+//! The input is two endpoints' embeddings joined, and each half has a ball of its own. A
+//! [`Bounder`] names the [`Propagation`] and the balls' [`Norm`], and bounds an [`Mlp`].
+//!
+//! ```
+//! use edgecp_bounds::{Bounder, Layer, Mlp, Norm, Propagation};
+//!
+//! // 2·source − target around (1, 1): each may move by 0.5, so the output by 1.5.
+//! let mlp = Mlp::new(vec![Layer::from_rows(&[vec![2.0, -1.0]], &[0.0])?])?;
+//! let bounder = Bounder { propagation: Propagation::Crown, norm: Norm::Max };
+//! assert_eq!(bounder.bounds(&mlp, &[1.0, 1.0], 0.5)?, [[-0.5, 2.5]]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod backward;
+mod forward;
+mod norm;
+
+use edgecp_linalg::vectorized;
+pub use edgecp_linalg::{Layer, Mlp, ShapeError};
+pub use norm::Norm;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// Points for one task of the thread pool.
+const BLOCK: usize = 48;
+
+/// How bounds pass through the layers.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Propagation {
+    /// Interval arithmetic (Gowal et al. 2018).
+    Ibp,
+    /// Intervals for the hidden layers, then one backward pass.
+    CrownIbp,
+    /// A backward pass for every layer (Zhang et al. 2018).
+    #[default]
+    Crown,
+}
+
+/// Why there are no bounds.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    /// The points do not fit the network, or its input has no two halves.
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
+    /// The radius is negative or not finite.
+    #[error("the radius must be finite and not negative, but it is {0}")]
+    Radius(f32),
+}
+
+/// A way to bound a network.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bounder {
+    /// How bounds pass through the layers.
+    pub propagation: Propagation,
+    /// The shape of the balls.
+    pub norm: Norm,
+}
+
+impl Bounder {
+    /// `[lower, upper]` for each output at each row of `points`.
+    pub fn bounds(self, mlp: &Mlp, points: &[f32], radius: f32) -> Result<Vec<[f32; 2]>, Error> {
+        ShapeError::unless_multiple("the network's inputs", mlp.inputs(), 2)?;
+        ShapeError::unless_multiple("the points", points.len(), mlp.inputs())?;
+        if !(0.0..f32::INFINITY).contains(&radius) {
+            return Err(Error::Radius(radius));
+        }
+        let first = &mlp.layers()[0];
+        let spread = |neuron| radius * self.norm.steepest(first.weights_into(neuron));
+        let spreads: Vec<_> = (0..first.outputs()).map(spread).collect();
+        let mut bounds = vec![[0.0; 2]; points.len() / mlp.inputs() * mlp.outputs()];
+        let blocks = points.par_chunks(BLOCK * mlp.inputs());
+        blocks
+            .zip(bounds.par_chunks_mut(BLOCK * mlp.outputs()))
+            .for_each(|(points, bounds)| {
+                let mut pass = forward::Pass::new(self, mlp, radius, &spreads);
+                let centres = first.apply(points);
+                let rows = centres
+                    .chunks(first.outputs())
+                    .zip(bounds.chunks_mut(mlp.outputs()));
+                for (centre, bounds) in rows {
+                    vectorized(
+                        #[inline(always)]
+                        || pass.bound(centre, bounds),
+                    );
+                }
+            });
+        Ok(bounds)
+    }
+}

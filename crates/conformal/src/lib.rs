@@ -1,0 +1,29 @@
+//! Split conformal prediction on plain slices.
+//!
+//! A model describes each case by a [`Ladder`] of nested intervals. A known case's score is the
+//! level at which its ladder first holds the truth. The [`quantile`] of those scores is the level
+//! at which a new case's [`Interval`] holds the truth with probability at least 1 − [`Alpha`].
+//! [`weighted_quantile`] and [`group_quantiles`] serve cases that are not a random sample, and a
+//! [`Grid`] keeps bounds whole where the values are.
+//!
+//! ```
+//! use edgecp_conformal::{Alpha, Ladder, quantile};
+//!
+//! // Nine errors of 1 to 9 around a prediction of 0: 80% needs the eighth.
+//! let ladder = Ladder::around(0.0, 1.0, 1.0);
+//! let scores: Vec<f64> = (1..=9).map(|error| ladder.score(f64::from(error))).collect();
+//! let level = quantile(&scores, Alpha::new(0.2)?);
+//! assert_eq!(level, 8.0);
+//! assert!(ladder.interval(level).contains(-8.0));
+//! # Ok::<(), edgecp_conformal::InvalidAlpha>(())
+//! ```
+
+mod grid;
+mod groups;
+mod ladder;
+mod rank;
+
+pub use grid::Grid;
+pub use groups::{Bins, Scored, group_quantiles};
+pub use ladder::{Interval, Ladder};
+pub use rank::{Alpha, InvalidAlpha, quantile, weighted_quantile};

@@ -1,0 +1,38 @@
+//! Graphs with text ids and weights that may be unknown.
+//!
+//! A [`GraphBuilder`] turns rows into a [`WeightedGraph`]: a [`Graph`], which holds everything
+//! but the weights, and the weights beside it. Code that is handed only the [`Graph`] cannot see
+//! one. Nodes and edges are numbered by their ids, so the order of the rows changes nothing.
+//! A [`Split`] deals the edges into folds, and [`Questions`] are the pairs to answer.
+//!
+//! ```
+//! use edgecp_graph::{Kind, WeightedGraph};
+//!
+//! let rows = [("ann", "bo", Some(2.0)), ("cy", "bo", None), ("bo", "ann", Some(2.0))];
+//! let data = WeightedGraph::from_edges(Kind::Undirected, rows)?;
+//! assert_eq!(data.graph().ends(), [[0, 1], [1, 2]]);
+//! assert_eq!(data.known_edges(), [0]);
+//! # Ok::<(), edgecp_graph::Error>(())
+//! ```
+
+mod attribute;
+mod builder;
+mod convert;
+mod error;
+mod graph;
+mod ids;
+mod line;
+mod questions;
+mod seed;
+mod split;
+mod weighted;
+
+pub use attribute::Attribute;
+pub use builder::{GraphBuilder, Repeats};
+pub use error::{Error, Listing};
+pub use graph::{Graph, Kind, Side};
+pub use line::{LineOperator, line_graph};
+pub use questions::{Question, Questions};
+pub use seed::{Generator, generator};
+pub use split::{Hiding, Split};
+pub use weighted::{Blank, WeightedGraph};

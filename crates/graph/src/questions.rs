@@ -1,0 +1,77 @@
+//! Pairs of nodes whose weight is asked for.
+
+use crate::Graph;
+
+/// One pair of a graph's nodes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Question<'a> {
+    /// The two nodes, in the order in which the graph would store them.
+    pub ends: [u32; 2],
+    /// The graph's edge between them, if it has one.
+    pub edge: Option<u32>,
+    /// The pair's value of each of the graph's edge attributes. A gap is NaN.
+    pub attributes: &'a [f64],
+}
+
+impl Question<'_> {
+    /// The ends of each question.
+    pub fn pairs(questions: &[Self]) -> Vec<[u32; 2]> {
+        questions.iter().map(|question| question.ends).collect()
+    }
+}
+
+/// A list of [`Question`]s about one graph.
+#[derive(Debug, Clone, Default)]
+pub struct Questions {
+    pairs: Vec<([u32; 2], Option<u32>)>,
+    attributes: Vec<f64>,
+}
+
+impl Questions {
+    /// Asks about edges of the graph.
+    pub fn about_edges(graph: &Graph, edges: &[u32]) -> Self {
+        let values = |&edge: &u32| {
+            graph
+                .edge_attributes()
+                .iter()
+                .map(move |a| a.values()[edge as usize])
+        };
+        Self {
+            pairs: edges
+                .iter()
+                .map(|&edge| (graph.ends()[edge as usize], Some(edge)))
+                .collect(),
+            attributes: edges.iter().flat_map(values).collect(),
+        }
+    }
+
+    /// Adds a pair of the graph's nodes, which need not be an edge. `attribute` gives its value
+    /// of the graph's edge attribute at a position.
+    pub fn push(&mut self, graph: &Graph, ends: [u32; 2], attribute: impl FnMut(usize) -> f64) {
+        self.pairs
+            .push((graph.kind().arrange(ends), graph.edge(ends)));
+        self.attributes
+            .extend((0..graph.edge_attributes().len()).map(attribute));
+    }
+
+    /// The number of questions.
+    pub fn len(&self) -> usize {
+        self.pairs.len()
+    }
+
+    /// Whether there is no question.
+    pub fn is_empty(&self) -> bool {
+        self.pairs.is_empty()
+    }
+
+    /// The questions in order.
+    pub fn to_vec(&self) -> Vec<Question<'_>> {
+        let width = self.attributes.len().checked_div(self.len()).unwrap_or(0);
+        let question = |(row, &(ends, edge))| Question {
+            ends,
+            edge,
+            attributes: &self.attributes[row * width..][..width],
+        };
+        self.pairs.iter().enumerate().map(question).collect()
+    }
+}

@@ -1,0 +1,208 @@
+//! Algorithm 1: s ← s − η·∂(g(s) − y)²/∂s, from the encoder's embeddings towards a surrogate.
+//!
+//! A ReLU network is linear between kinks, so its gradient holds until a neuron switches. Each
+//! round evaluates the network once for a block of edges, and then takes all of each edge's steps
+//! up to its next kink in closed form. The steps are those of the plain loop.
+
+use edgecp_graph::Graph;
+use edgecp_linalg::{Mlp, dot, lesser, reduce, vectorized};
+use edgecp_method::{Error, Fold};
+use edgecp_models::PairModel;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::Design;
+
+/// Edges for one task of the thread pool.
+const BLOCK: usize = 96;
+/// A surrogate this near to its weight, in the decoder's units, has arrived.
+const ARRIVED: f32 = 1e-4;
+
+/// Pairs of nodes with their true weights.
+#[derive(Debug, Clone, Default)]
+pub struct Examples {
+    /// The pairs.
+    pub pairs: Vec<[u32; 2]>,
+    /// The weight of each.
+    pub weights: Vec<f64>,
+}
+
+impl Examples {
+    /// The edges of one of a graph's folds.
+    pub fn of(graph: &Graph, fold: &Fold) -> Self {
+        let ends = |edge: u32| graph.ends().get(edge as usize).copied();
+        let (pairs, weights) = fold
+            .iter()
+            .filter_map(|(e, weight)| Some((ends(e)?, weight)))
+            .unzip();
+        Self { pairs, weights }
+    }
+}
+
+/// The step size η and the number of steps M.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Descent {
+    /// The step size. A step that would pass the true weight is cut short, so none can diverge.
+    pub rate: f32,
+    /// The number of steps.
+    pub steps: usize,
+}
+
+/// One edge on its way.
+struct Walker<'a> {
+    target: f32,
+    taken: usize,
+    /// The scores after the last steps, as many as are wanted.
+    scores: &'a mut [f32],
+}
+
+impl Descent {
+    /// Each example's score after the last step.
+    pub fn scores(
+        self,
+        model: &PairModel,
+        design: Design,
+        of: &Examples,
+    ) -> Result<Vec<f32>, Error> {
+        self.last_scores(model, design, of, 1)
+    }
+
+    /// For each example in turn, its score after each step.
+    pub fn paths(
+        self,
+        model: &PairModel,
+        design: Design,
+        of: &Examples,
+    ) -> Result<Vec<f32>, Error> {
+        self.last_scores(model, design, of, self.steps.max(1))
+    }
+
+    fn last_scores(
+        self,
+        model: &PairModel,
+        design: Design,
+        examples: &Examples,
+        kept: usize,
+    ) -> Result<Vec<f32>, Error> {
+        model.validate(1)?;
+        Error::unless(
+            examples.pairs.len() == examples.weights.len(),
+            "pairs and weights",
+        )?;
+        let mut scores = vec![0.0; examples.pairs.len() * kept];
+        let blocks = examples
+            .pairs
+            .par_chunks(BLOCK)
+            .zip(examples.weights.par_chunks(BLOCK));
+        blocks
+            .zip(scores.par_chunks_mut(BLOCK * kept))
+            .try_for_each(|((pairs, weights), scores)| {
+                let walker = |(&weight, scores)| Walker {
+                    target: model.scale().shrink(weight),
+                    taken: 0,
+                    scores,
+                };
+                let walkers = weights
+                    .iter()
+                    .zip(scores.chunks_mut(kept))
+                    .map(walker)
+                    .collect();
+                let starts = model.points(pairs)?;
+                vectorized(
+                    #[inline(always)]
+                    || self.walk(model.decoder(), design, starts, walkers),
+                );
+                Ok(())
+            })?;
+        Ok(scores)
+    }
+
+    #[inline(always)]
+    fn walk(self, decoder: &Mlp, design: Design, mut points: Vec<f32>, mut walkers: Vec<Walker>) {
+        let width = decoder.inputs();
+        let mut moves = vec![0.0; points.len()];
+        while !walkers.is_empty() && self.steps > 0 {
+            let trace = decoder.trace(&points[..walkers.len() * width]);
+            let gradients = decoder.gradients(&trace);
+            let slopes = decoder.hidden_slopes(&trace, &gradients);
+            for row in (0..walkers.len()).rev() {
+                let (walker, span) = (&mut walkers[row], row * width..(row + 1) * width);
+                let miss = walker.target - trace.output[row];
+                let mut kink = f32::INFINITY;
+                for ((values, slopes), layer) in
+                    trace.hidden.iter().zip(&slopes).zip(decoder.layers())
+                {
+                    let neurons = row * layer.outputs()..(row + 1) * layer.outputs();
+                    let next = next_kink(&values[neurons.clone()], &slopes[neurons], miss.signum());
+                    kink = lesser(kink, next);
+                }
+                let gradient = &gradients[span.clone()];
+                let along =
+                    self.advance(walker, design, miss, kink, &moves[span.clone()], gradient);
+                let finished = walker.taken == self.steps;
+                let last = (walkers.len() - 1) * width;
+                for values in [&mut points, &mut moves] {
+                    if finished {
+                        values.copy_within(last..last + width, span.start);
+                    } else {
+                        let values = values[span.clone()].iter_mut();
+                        values
+                            .zip(gradient)
+                            .for_each(|(value, slope)| *value += along * slope);
+                    }
+                }
+                if finished {
+                    walkers.swap_remove(row);
+                }
+            }
+        }
+    }
+
+    /// Steps along `gradient` until past `kink` times it, and returns the multiple reached.
+    #[inline(always)]
+    fn advance(
+        self,
+        walker: &mut Walker,
+        design: Design,
+        mut miss: f32,
+        kink: f32,
+        moved: &[f32],
+        gradient: &[f32],
+    ) -> f32 {
+        let steepness = dot(gradient, gradient);
+        let pull = lesser(steepness.recip(), 2.0 * self.rate);
+        let first_kept = self.steps.saturating_sub(walker.scores.len());
+        let mut along = 0.0;
+        loop {
+            if !(miss.abs() > ARRIVED && steepness > 0.0) {
+                let score = design.score.of(design.bounder.norm, moved, along, gradient);
+                walker.scores[walker.taken.saturating_sub(first_kept)..].fill(score);
+                walker.taken = self.steps;
+                return along;
+            }
+            along += pull * miss;
+            miss *= 1.0 - pull * steepness;
+            if let Some(slot) = walker.taken.checked_sub(first_kept) {
+                walker.scores[slot] = design.score.of(design.bounder.norm, moved, along, gradient);
+            }
+            walker.taken += 1;
+            if walker.taken == self.steps || along.abs() >= kink {
+                return along;
+            }
+        }
+    }
+}
+
+/// How far the point can go, in the direction of `sign`, before one of these neurons switches.
+#[inline(always)]
+fn next_kink(values: &[f32], slopes: &[f32], sign: f32) -> f32 {
+    let distance = |value: f32, slope: f32| {
+        let distance = -value / (sign * slope);
+        if distance >= 0.0 {
+            distance
+        } else {
+            f32::INFINITY
+        }
+    };
+    reduce([values, slopes], f32::INFINITY, distance, lesser)
+}

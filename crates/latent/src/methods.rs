@@ -1,0 +1,74 @@
+//! The four variants of Edge-CP as methods. They share one trained model.
+
+use edgecp_bounds::Norm;
+use edgecp_method::{Coverage, Error, Fold, Method, Origin, Training, Tuning};
+use edgecp_models::PairModel;
+
+use crate::{Design, Examples, FirstOrder, LatentBand};
+
+/// The tuned band from half of the calibration fold, with its arms scaled on the other half.
+pub const EDGE_CP: Method = Method {
+    name: "edge-cp",
+    origin: Origin::Paper,
+    coverage: Coverage::Guaranteed,
+    tuning: Tuning::Half,
+    train: |training, half| {
+        Ok(Box::new(
+            tuned(training, half, Design::default())?.with_floor(),
+        ))
+    },
+};
+
+/// Algorithms 1 and 2, stopped early so that the band covers the validation fold.
+pub const EDGE_CP_PAPER: Method = Method {
+    name: "edge-cp-paper",
+    origin: Origin::Paper,
+    coverage: Coverage::Tuned,
+    tuning: Tuning::All,
+    train: |training, fold| Ok(Box::new(tuned(training, fold, Design::default())?)),
+};
+
+/// Algorithms 1 and 2, with the descent run until the surrogates give the true weights.
+pub const EDGE_CP_CONVERGED: Method = Method {
+    name: "edge-cp-converged",
+    origin: Origin::Paper,
+    coverage: Coverage::Uncalibrated,
+    tuning: Tuning::All,
+    train: |training, fold| Ok(Box::new(converged(training, fold)?)),
+};
+
+/// The first-order limit: the absolute error over the dual norm of the decoder's gradient.
+pub const EDGE_CP_FAST: Method = Method {
+    name: "edge-cp-fast",
+    origin: Origin::Ours,
+    coverage: Coverage::Guaranteed,
+    tuning: Tuning::None,
+    train: |training, _| {
+        let pairs = Examples::of(&training.graph, &training.validation).pairs;
+        Ok(Box::new(FirstOrder::new(
+            training.shared(PairModel::train)?,
+            Norm::Max,
+            &pairs,
+        )?))
+    },
+};
+
+pub(crate) fn tuned(training: &Training, fold: &Fold, design: Design) -> Result<LatentBand, Error> {
+    let model = training.shared(PairModel::train)?;
+    training
+        .settings
+        .progress
+        .report("searching for surrogates", 0, 1);
+    let [validation, fold] = [&training.validation, fold].map(|f| Examples::of(&training.graph, f));
+    LatentBand::tuned(model, design, &validation, &fold, training.settings.alpha)
+}
+
+pub(crate) fn converged(training: &Training, fold: &Fold) -> Result<LatentBand, Error> {
+    let model = training.shared(PairModel::train)?;
+    training
+        .settings
+        .progress
+        .report("searching for surrogates", 0, 1);
+    let fold = Examples::of(&training.graph, fold);
+    LatentBand::converged(model, Design::default(), &fold, training.settings.alpha)
+}

@@ -1,0 +1,303 @@
+//! The one step from a model's ladders to intervals.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use edgecp_conformal::{Alpha, Interval, Ladder, Scored, group_quantiles, quantile};
+use edgecp_graph::{Graph, Question, Questions};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{Coverage, Error, Fold, Forecaster, Progress, Range, Training};
+
+/// Questions for one task of the thread pool; few enough for their ladders to stay in cache.
+const CHUNK: usize = 384;
+/// Questions between two reports of progress.
+const ROUND: usize = 256 * CHUNK;
+/// An edge has zero, one or two ends without a training weight.
+const GROUPS: usize = 3;
+
+/// What a [`Calibrated`] model keeps so that it can serve any alpha without training.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Calibration {
+    fold: Fold,
+    /// How much each edge of the fold counts, where the questions are not a random sample.
+    importance: Option<Vec<f64>>,
+    /// Whether each node has a training weight.
+    warm: Vec<bool>,
+    range: Range,
+    /// The alpha of training.
+    alpha: Alpha,
+    /// Whether the ladders stand as they are, at level 1 and for that alpha only.
+    fixed: bool,
+    /// The alpha last asked for, and what it came to.
+    latest: Mutex<Option<(Alpha, Levels)>>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+struct Levels {
+    by_group: [f64; GROUPS],
+    without_model: Interval,
+}
+
+/// A model that gives intervals.
+pub struct Calibrated {
+    graph: Arc<Graph>,
+    forecaster: Box<dyn Forecaster>,
+    calibration: Calibration,
+    progress: Progress,
+}
+
+impl Calibrated {
+    /// Calibrates a forecaster on a fold. For a guarantee, it must not have seen that fold.
+    pub fn new(
+        forecaster: Box<dyn Forecaster>,
+        coverage: Coverage,
+        training: &Training,
+        fold: Fold,
+    ) -> Result<Self, Error> {
+        let graph = training.graph.clone();
+        let known = graph.degrees_among(training.known().map(|(edge, _)| edge));
+        let importance = training.shift.as_ref().map(|shift| {
+            let of = |&edge: &u32| {
+                shift
+                    .importance
+                    .get(edge as usize)
+                    .map_or(1.0, |&w| w.into())
+            };
+            fold.edges.iter().map(of).collect()
+        });
+        let calibration = Calibration {
+            fold,
+            importance,
+            warm: known.iter().map(|&count| count > 0).collect(),
+            range: Range::new(training.weights())?,
+            alpha: training.settings.alpha,
+            fixed: coverage != Coverage::Guaranteed,
+            latest: Mutex::default(),
+        };
+        let model = Self::from_parts(graph, forecaster, calibration)?;
+        let model = model.with_progress(training.settings.progress.clone());
+        model.levels(model.alpha())?;
+        Ok(model)
+    }
+
+    /// Joins stored parts, after checking that they fit together.
+    pub fn from_parts(
+        graph: Arc<Graph>,
+        forecaster: Box<dyn Forecaster>,
+        calibration: Calibration,
+    ) -> Result<Self, Error> {
+        let Calibration {
+            fold,
+            importance,
+            warm,
+            range,
+            ..
+        } = &calibration;
+        let count = fold.edges.len();
+        let sound = fold.weights.len() == count
+            && importance
+                .as_ref()
+                .is_none_or(|importance| importance.len() == count)
+            && fold
+                .edges
+                .iter()
+                .all(|&edge| (edge as usize) < graph.edge_count())
+            && warm.len() == graph.node_count();
+        Error::unless(sound, "calibration edges")?;
+        range.validate(&graph)?;
+        forecaster.validate(&graph)?;
+        Ok(Self {
+            graph,
+            forecaster,
+            calibration,
+            progress: Progress::default(),
+        })
+    }
+
+    /// The same model, reporting its work to `progress`.
+    pub fn with_progress(self, progress: Progress) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// The graph that the model was trained on.
+    pub fn graph(&self) -> &Arc<Graph> {
+        &self.graph
+    }
+
+    /// The trained model.
+    pub fn forecaster(&self) -> &dyn Forecaster {
+        self.forecaster.as_ref()
+    }
+
+    /// What calibration keeps.
+    pub fn calibration(&self) -> &Calibration {
+        &self.calibration
+    }
+
+    /// How many weights calibrate the model.
+    pub fn calibration_size(&self) -> usize {
+        self.calibration.fold.edges.len()
+    }
+
+    /// The alpha that the model was trained for.
+    pub fn alpha(&self) -> Alpha {
+        self.calibration.alpha
+    }
+
+    /// The interval for a pair that the model knows nothing about: the calibrated central range
+    /// of the training weights.
+    pub fn interval_without_model(&self, alpha: Alpha) -> Result<Interval, Error> {
+        Ok(self.levels(alpha)?.without_model)
+    }
+
+    /// Whether the model answers a question itself. It leaves a new pair to
+    /// [`interval_without_model`](Self::interval_without_model) if it cannot describe one, or if
+    /// an end has no training weight and no such edges were set aside to calibrate.
+    pub fn answers(&self, question: &Question) -> bool {
+        let calibrated = self.calibration.importance.is_some() || self.cold_ends(question) == 0;
+        question.edge.is_some() || (calibrated && self.forecaster.answers_new_pairs())
+    }
+
+    /// The intervals of edges of the graph.
+    pub fn edge_intervals(&self, edges: &[u32], alpha: Alpha) -> Result<Vec<Interval>, Error> {
+        if let Some(&edge) = edges
+            .iter()
+            .find(|&&edge| edge as usize >= self.graph.edge_count())
+        {
+            return Err(Error::NoEdge(edge));
+        }
+        self.intervals(&Questions::about_edges(&self.graph, edges).to_vec(), alpha)
+    }
+
+    /// The intervals of pairs of the graph's nodes.
+    pub fn intervals(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Interval>, Error> {
+        let (levels, grid) = (self.levels(alpha)?, self.forecaster.grid());
+        let asked: Vec<_> = questions
+            .iter()
+            .copied()
+            .filter(|q| self.answers(q))
+            .collect();
+        let answers = self.read_ladders("answering", &asked, alpha, |row, ladder| {
+            grid.interval(ladder, levels.by_group[self.cold_ends(&asked[row])])
+        })?;
+        let mut answers = answers.into_iter();
+        let interval = |question| {
+            let own = if self.answers(question) {
+                answers.next()
+            } else {
+                None
+            };
+            let interval = own.unwrap_or(levels.without_model);
+            interval
+                .width()
+                .is_finite()
+                .then_some(interval)
+                .ok_or(Error::Diverged)
+        };
+        questions.iter().map(interval).collect()
+    }
+
+    fn cold_ends(&self, question: &Question) -> usize {
+        let warm = |&&end: &&u32| self.calibration.warm.get(end as usize) == Some(&true);
+        2 - question.ends.iter().filter(warm).count()
+    }
+
+    fn levels(&self, alpha: Alpha) -> Result<Levels, Error> {
+        let latest = || {
+            self.calibration
+                .latest
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        if let Some((_, levels)) = latest().filter(|&(known, _)| known == alpha) {
+            return Ok(levels);
+        }
+        let Calibration {
+            fold, range, fixed, ..
+        } = &self.calibration;
+        Error::unless_enough(fold.edges.len(), alpha.scores_needed(), alpha)?;
+        let by_group = match fixed {
+            true if alpha != self.alpha() => return Err(Error::FixedAlpha(self.alpha().get())),
+            true => [1.0; GROUPS],
+            false => self.group_levels(alpha)?,
+        };
+        let (ladder, grid) = (range.central_ladder(alpha), range.grid());
+        let scores: Vec<_> = fold
+            .weights
+            .iter()
+            .map(|&y| grid.score(&ladder, y))
+            .collect();
+        // Never narrower than the training weights' own range for this level.
+        let without_model = grid.interval(&ladder, quantile(&scores, alpha).max(1.0));
+        let levels = Levels {
+            by_group,
+            without_model,
+        };
+        *latest() = Some((alpha, levels));
+        Ok(levels)
+    }
+
+    fn group_levels(&self, alpha: Alpha) -> Result<[f64; GROUPS], Error> {
+        let Calibration {
+            fold, importance, ..
+        } = &self.calibration;
+        let questions = Questions::about_edges(&self.graph, &fold.edges);
+        let (questions, grid) = (questions.to_vec(), self.forecaster.grid());
+        let scores = self.read_ladders("calibrating", &questions, alpha, |row, ladder| {
+            grid.score(ladder, fold.weights[row])
+        })?;
+        let Some(importance) = importance else {
+            return Ok([quantile(&scores, alpha); GROUPS]);
+        };
+        let case = |row: usize| Scored {
+            score: scores[row],
+            group: self.cold_ends(&questions[row]),
+            importance: importance[row],
+        };
+        let levels = group_quantiles(
+            &(0..scores.len()).map(case).collect::<Vec<_>>(),
+            GROUPS,
+            alpha,
+        );
+        if levels.contains(&f64::INFINITY) {
+            return Err(Error::TooFewAlike {
+                alpha: alpha.get(),
+                needed: alpha.scores_needed(),
+            });
+        }
+        Ok(std::array::from_fn(|group| levels[group]))
+    }
+
+    /// Applies `read` to each question's position and ladder, without keeping the ladders.
+    fn read_ladders<T: Send>(
+        &self,
+        stage: &str,
+        questions: &[Question],
+        alpha: Alpha,
+        read: impl Fn(usize, &Ladder) -> T + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let mut results = Vec::with_capacity(questions.len());
+        for round in questions.chunks(ROUND) {
+            let done = results.len();
+            self.progress.report(stage, done, questions.len());
+            let read_chunk = |(index, chunk): (usize, &[Question])| {
+                let ladders = self.forecaster.forecast(chunk, alpha)?;
+                if ladders.len() != chunk.len() || !ladders.iter().all(Ladder::is_finite) {
+                    return Err(Error::Diverged);
+                }
+                let rows = (done + index * CHUNK..).zip(&ladders);
+                Ok(rows
+                    .map(|(row, ladder)| read(row, ladder))
+                    .collect::<Vec<_>>())
+            };
+            let chunks: Result<Vec<_>, _> = round
+                .par_chunks(CHUNK)
+                .enumerate()
+                .map(read_chunk)
+                .collect();
+            results.extend(chunks?.into_iter().flatten());
+        }
+        Ok(results)
+    }
+}

@@ -1,0 +1,87 @@
+//! Why a method gives no intervals.
+
+/// Why a method gives no intervals.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The calibration fold is too small for the level.
+    #[error("alpha {alpha} needs at least {needed} calibration weights, but there are {found}")]
+    TooFewToCalibrate {
+        /// The level asked for.
+        alpha: f64,
+        /// How many the method needs for it.
+        needed: usize,
+        /// How many there are.
+        found: usize,
+    },
+    /// Too few calibration edges resemble the questions.
+    #[error("alpha {alpha} needs at least {needed} calibration edges that resemble the blanks")]
+    TooFewAlike {
+        /// The level asked for.
+        alpha: f64,
+        /// How many it needs.
+        needed: usize,
+    },
+    /// A method without a final calibration was asked for another level.
+    #[error("this method serves only the alpha that it was trained for, {0}")]
+    FixedAlpha(f64),
+    /// The fit fold or the validation fold is empty.
+    #[error("there are too few known weights to train on")]
+    NothingToTrainOn,
+    /// A fold holds an edge that is not in the graph or has no weight.
+    #[error("edge {0} has no known weight")]
+    NoWeight(u32),
+    /// An edge was asked about that is not in the graph.
+    #[error("the graph has no edge {0}")]
+    NoEdge(u32),
+    /// A node was asked about that the model has no embedding for.
+    #[error("the model has no node {0}")]
+    NoNode(u32),
+    /// The graph is larger than the method can hold.
+    #[error("this method takes at most {limit} edges, but the graph has {found}")]
+    TooManyEdges {
+        /// The graph's edges.
+        found: usize,
+        /// The most that the method takes.
+        limit: usize,
+    },
+    /// A loss, a prediction or a bound is not finite.
+    #[error("training diverged: the model's numbers are not finite")]
+    Diverged,
+    /// Stored parts of a model do not fit together.
+    #[error("the model's {0} are inconsistent")]
+    Inconsistent(&'static str),
+    /// A library beneath the method failed.
+    #[error("the model failed")]
+    Backend(#[source] Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl Error {
+    /// Wraps the error of a library beneath a method.
+    pub fn backend(error: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self::Backend(Box::new(error))
+    }
+
+    /// Refuses a calibration fold of `found` weights where `alpha` takes `needed`.
+    pub fn unless_enough(found: usize, needed: usize, alpha: crate::Alpha) -> Result<(), Self> {
+        let alpha = alpha.get();
+        if found >= needed {
+            Ok(())
+        } else {
+            Err(Self::TooFewToCalibrate {
+                alpha,
+                needed,
+                found,
+            })
+        }
+    }
+
+    /// Refuses stored parts of a model, named `what`, unless they are `sound`.
+    pub fn unless(sound: bool, what: &'static str) -> Result<(), Self> {
+        if sound {
+            Ok(())
+        } else {
+            Err(Self::Inconsistent(what))
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The views of the weights that a method is handed.
+
+use std::any::Any;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use edgecp_conformal::Alpha;
+use edgecp_graph::{Graph, Split, WeightedGraph, generator};
+use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Progress};
+
+/// Edges and their weights.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Fold {
+    /// The edges.
+    pub edges: Vec<u32>,
+    /// The weight of each.
+    pub weights: Vec<f64>,
+}
+
+impl Fold {
+    /// The given edges with their weights, all of which must be known.
+    pub fn new(data: &WeightedGraph, edges: &[u32]) -> Result<Self, Error> {
+        let weight = |&edge: &u32| {
+            let known = data
+                .weights()
+                .get(edge as usize)
+                .filter(|weight| !weight.is_nan());
+            known.copied().ok_or(Error::NoWeight(edge))
+        };
+        let weights = edges.iter().map(weight).collect::<Result<_, _>>()?;
+        Ok(Self {
+            edges: edges.to_vec(),
+            weights,
+        })
+    }
+
+    /// Each edge with its weight.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, f64)> + Clone {
+        self.edges.iter().copied().zip(self.weights.iter().copied())
+    }
+
+    /// Two random halves. The second has the odd edge.
+    pub fn halves(&self, seed: u64) -> [Self; 2] {
+        let mut rows: Vec<_> = self.iter().collect();
+        rows.shuffle(&mut generator(seed, "halves"));
+        let (first, second) = rows.split_at_mut(self.edges.len() / 2);
+        [first, second].map(|half| {
+            half.sort_unstable_by_key(|&(edge, _)| edge);
+            let (edges, weights) = half.iter().copied().unzip();
+            Self { edges, weights }
+        })
+    }
+}
+
+/// What every method is told.
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    /// The share of intervals that may miss.
+    pub alpha: Alpha,
+    /// Fixes every result, whatever the number of threads.
+    pub seed: u64,
+    /// Hears how far the work has come.
+    pub progress: Progress,
+}
+
+/// How the questions differ from a random sample of the edges. It is made without any weight.
+#[derive(Debug, Clone)]
+pub struct Shift {
+    /// For each edge of the graph, how much more often edges like it are asked about than known.
+    /// For a calibration edge, it is what remains of that after the fold was drawn by it.
+    pub importance: Vec<f32>,
+    /// The share of the questions with an end that has no known weight.
+    pub cold_share: f64,
+}
+
+/// All that training may see: the graph, and the weights of the training edges alone.
+#[derive(Debug)]
+pub struct Training {
+    /// Every node and edge, without weights.
+    pub graph: Arc<Graph>,
+    /// The edges to fit to.
+    pub fit: Fold,
+    /// The edges on which to stop early and make every other choice.
+    pub validation: Fold,
+    /// The level, the seed and the listener.
+    pub settings: Settings,
+    /// Present where the questions are not a random sample.
+    pub shift: Option<Shift>,
+    shared: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+}
+
+impl Training {
+    /// Each fit or validation edge with its weight.
+    pub fn known(&self) -> impl Iterator<Item = (u32, f64)> + Clone {
+        self.fit.iter().chain(self.validation.iter())
+    }
+
+    /// The weights of the fit and validation edges.
+    pub fn weights(&self) -> Vec<f64> {
+        [&self.fit.weights[..], &self.validation.weights].concat()
+    }
+
+    /// The model of type `T`, which `train` makes for the first method that asks for it.
+    pub fn shared<T: Any + Send + Sync>(
+        &self,
+        train: impl FnOnce(&Self) -> Result<T, Error>,
+    ) -> Result<Arc<T>, Error> {
+        let models = || self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(model) = models()
+            .iter()
+            .find_map(|model| model.clone().downcast().ok())
+        {
+            return Ok(model);
+        }
+        let model = Arc::new(train(self)?);
+        models().push(model.clone());
+        Ok(model)
+    }
+}
+
+/// The training view and the calibration fold. No test weight is in either.
+#[derive(Debug)]
+pub struct Folds {
+    /// What training may see.
+    pub training: Training,
+    /// What calibration may see.
+    pub calibration: Fold,
+}
+
+impl Folds {
+    /// Cuts the folds of a split from a graph.
+    pub fn new(data: &WeightedGraph, split: &Split, settings: Settings) -> Result<Self, Error> {
+        if split.fit.is_empty() || split.validation.is_empty() {
+            return Err(Error::NothingToTrainOn);
+        }
+        let training = Training {
+            graph: data.graph().clone(),
+            fit: Fold::new(data, &split.fit)?,
+            validation: Fold::new(data, &split.validation)?,
+            settings,
+            shift: None,
+            shared: Mutex::default(),
+        };
+        Ok(Self {
+            training,
+            calibration: Fold::new(data, &split.calibration)?,
+        })
+    }
+}

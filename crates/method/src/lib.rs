@@ -1,0 +1,34 @@
+//! The interface that every method shares.
+//!
+//! [`Folds`] are cut from a graph and a split. A [`Method`] trains on their [`Training`] view,
+//! which holds no calibration or test weight, and returns a [`Forecaster`]. That gives ladders,
+//! not intervals: only the [`Calibrated`] model that [`Method::fit`] makes of it has those.
+//!
+//! ```
+//! use edgecp_graph::{Kind, Split, WeightedGraph};
+//! use edgecp_method::{Folds, NO_MODEL, Settings};
+//!
+//! let rows = (0..500).map(|i| (i.to_string(), (i + 1).to_string(), Some(f64::from(i % 7))));
+//! let data = WeightedGraph::from_edges(Kind::Undirected, rows)?;
+//! let split = Split::paper(&data.known_edges(), 0);
+//! let settings = Settings::default();
+//! let model = NO_MODEL.fit(&Folds::new(&data, &split, settings.clone())?)?;
+//! let intervals = model.edge_intervals(&split.test, settings.alpha)?;
+//! assert!(intervals[0].contains(3.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod calibrated;
+mod error;
+mod folds;
+mod method;
+mod progress;
+mod range;
+
+pub use calibrated::{Calibrated, Calibration};
+pub use edgecp_conformal::{Alpha, Interval};
+pub use error::Error;
+pub use folds::{Fold, Folds, Settings, Shift, Training};
+pub use method::{Coverage, Forecaster, Method, Origin, Tuning};
+pub use progress::Progress;
+pub use range::{NO_MODEL, Range, outer_rungs};

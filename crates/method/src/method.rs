@@ -1,0 +1,108 @@
+//! What a method is.
+
+use std::any::Any;
+
+use edgecp_conformal::{Alpha, Grid, Ladder};
+use edgecp_graph::{Graph, Question};
+
+use crate::{Calibrated, Error, Fold, Folds, Training};
+
+/// A trained model, before calibration.
+pub trait Forecaster: Any + Send + Sync {
+    /// A ladder for each question about the graph that the model was trained on. No ladder
+    /// depends on the other questions. An uncalibrated method's interval is level 1.
+    fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error>;
+
+    /// The values to which bounds keep.
+    fn grid(&self) -> Grid {
+        Grid::default()
+    }
+
+    /// Whether it can answer a pair that is no edge of the graph.
+    fn answers_new_pairs(&self) -> bool {
+        true
+    }
+
+    /// Checks a deserialised model against its graph.
+    fn validate(&self, _graph: &Graph) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+/// Where a method comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// The Edge-CP paper or one of its baselines.
+    Paper,
+    /// This project.
+    Ours,
+}
+
+/// What stands behind a method's coverage.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Coverage {
+    /// Weights that the model has never seen choose the level of its ladders.
+    Guaranteed,
+    /// A setting is tuned until the validation fold is covered.
+    Tuned,
+    /// Nothing aims the intervals themselves at the level.
+    Uncalibrated,
+}
+
+/// How much of the calibration fold a method's definition spends before the final calibration.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tuning {
+    /// None of it.
+    None,
+    /// A random half, which is then discarded.
+    Half,
+    /// All of it, which leaves no guarantee.
+    All,
+}
+
+type Train = fn(&Training, &Fold) -> Result<Box<dyn Forecaster>, Error>;
+
+/// A way to turn known weights into intervals.
+#[derive(Debug, Clone, Copy)]
+pub struct Method {
+    /// The name by which users choose it.
+    pub name: &'static str,
+    /// Where it comes from.
+    pub origin: Origin,
+    /// What stands behind its coverage.
+    pub coverage: Coverage,
+    /// How much of the calibration fold `train` is handed.
+    pub tuning: Tuning,
+    /// Trains on the training view, and tunes on that part of the calibration fold.
+    pub train: Train,
+}
+
+impl Method {
+    /// The smallest calibration fold that the method needs for a level.
+    pub fn calibration_needed(&self, alpha: Alpha) -> usize {
+        alpha
+            .scores_needed()
+            .saturating_mul(if self.tuning == Tuning::Half { 2 } else { 1 })
+    }
+
+    /// Trains and calibrates.
+    pub fn fit(&self, folds: &Folds) -> Result<Calibrated, Error> {
+        let Folds {
+            training,
+            calibration,
+        } = folds;
+        let alpha = training.settings.alpha;
+        Error::unless_enough(
+            calibration.edges.len(),
+            self.calibration_needed(alpha),
+            alpha,
+        )?;
+        let [tuning, scoring] = match self.tuning {
+            Tuning::None => [Fold::default(), calibration.clone()],
+            Tuning::Half => calibration.halves(training.settings.seed),
+            Tuning::All => [calibration.clone(), calibration.clone()],
+        };
+        let forecaster = (self.train)(training, &tuning)?;
+        Calibrated::new(forecaster, self.coverage, training, scoring)
+    }
+}

@@ -1,0 +1,127 @@
+//! One range for every edge, from the training weights alone.
+
+use edgecp_conformal::{Alpha, Grid, Ladder};
+use edgecp_graph::Question;
+use serde::{Deserialize, Serialize};
+
+use crate::{Coverage, Error, Forecaster, Method, Origin, Tuning};
+
+/// The shortest range that holds 1 − α of the training weights, calibrated.
+pub const NO_MODEL: Method = Method {
+    name: "no-model",
+    origin: Origin::Ours,
+    coverage: Coverage::Guaranteed,
+    tuning: Tuning::None,
+    train: |training, _| Ok(Box::new(Range::new(training.weights())?)),
+};
+
+/// More evenly spaced order statistics than this add nothing to a range.
+const KEPT: usize = 2048;
+
+/// The spread of the training weights.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Range {
+    sorted: Vec<f64>,
+    grid: Grid,
+}
+
+impl Range {
+    /// Summarises the weights.
+    pub fn new(mut weights: Vec<f64>) -> Result<Self, Error> {
+        let last = weights
+            .len()
+            .checked_sub(1)
+            .ok_or(Error::NothingToTrainOn)?;
+        let grid = Grid::of(&weights);
+        rayon::slice::ParallelSliceMut::par_sort_unstable_by(&mut weights[..], f64::total_cmp);
+        let kept = last.clamp(1, KEPT);
+        Ok(Self {
+            sorted: (0..=kept).map(|i| weights[i * last / kept]).collect(),
+            grid,
+        })
+    }
+
+    /// The weight below which `share` of them lie.
+    pub fn quantile(&self, share: f64) -> f64 {
+        let last = self.sorted.len() - 1;
+        self.sorted[((share * last as f64).round() as usize).min(last)]
+    }
+
+    /// Ranges that leave out equal tails. They hold up better than the shortest one for edges
+    /// that are unlike the known ones.
+    pub(crate) fn central_ladder(&self, alpha: Alpha) -> Ladder {
+        self.ladder(alpha, |miss| {
+            [self.quantile(miss / 2.0), self.quantile(1.0 - miss / 2.0)]
+        })
+    }
+
+    fn shortest(&self, miss: f64) -> [f64; 2] {
+        let count = ((1.0 - miss) * self.sorted.len() as f64).ceil() as usize;
+        let windows = self
+            .sorted
+            .windows(count.max(1))
+            .map(|run| [run[0], run[run.len() - 1]]);
+        windows
+            .min_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])))
+            .unwrap_or_default()
+    }
+
+    fn ladder(&self, alpha: Alpha, leaving_out: impl Fn(f64) -> [f64; 2]) -> Ladder {
+        let [lower, upper] = leaving_out(alpha.get());
+        let median = self.quantile(0.5).max(lower).min(upper);
+        let wider = [1.0, 0.9, 0.75, 0.5, 0.25].map(|share| leaving_out(share * alpha.get()));
+        Ladder::new(
+            median,
+            [median; 2],
+            wider.into_iter().chain(outer_rungs(self)),
+        )
+    }
+}
+
+/// The last rungs of a ladder that keeps to the training weights: their whole range, and then
+/// ever wider ones. These cross zero last, so weights of one sign get bounds of that sign.
+pub fn outer_rungs(range: &Range) -> [[f64; 2]; 4] {
+    let (least, most) = (range.quantile(0.0), range.quantile(1.0));
+    let span = [most - least, most.abs(), 1.0]
+        .into_iter()
+        .find(|&span| span > 0.0)
+        .unwrap_or(1.0);
+    let widened = |by: f64, kept: f64| {
+        let lower = if least >= 0.0 {
+            least * kept
+        } else {
+            least - by * span
+        };
+        [
+            lower,
+            if most <= 0.0 && least < 0.0 {
+                most * kept
+            } else {
+                most + by * span
+            },
+        ]
+    };
+    let last = [least.min(0.0) - 2e3 * span, most.max(0.0) + 2e3 * span];
+    [[least, most], widened(1.0, 0.125), widened(1e3, 0.0), last]
+}
+
+impl Forecaster for Range {
+    fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error> {
+        Ok(vec![
+            self.ladder(alpha, |miss| self.shortest(miss));
+            questions.len()
+        ])
+    }
+
+    fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    fn validate(&self, _graph: &edgecp_graph::Graph) -> Result<(), Error> {
+        let finite = self.sorted.iter().all(|weight| weight.is_finite());
+        Error::unless(
+            self.sorted.len() > 1 && self.sorted.is_sorted() && finite,
+            "weights",
+        )
+    }
+}

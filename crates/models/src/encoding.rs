@@ -1,0 +1,98 @@
+//! From a user's attribute to a network's inputs.
+
+use std::cmp::Reverse;
+
+use edgecp_graph::Attribute;
+use serde::{Deserialize, Serialize};
+
+const KNOTS: usize = 64;
+const COMMON_LEVELS: usize = 12;
+
+/// How one attribute's values become inputs of about unit size. No weight enters it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Encoding {
+    /// A number's rank, its distance from the median, and whether it is missing.
+    Numeric {
+        /// Evenly spaced order statistics of the column.
+        knots: Vec<f64>,
+    },
+    /// A flag for each of the most common categories, and whether it is missing.
+    Categorical {
+        /// Those categories' codes.
+        common: Vec<f64>,
+    },
+}
+
+impl Encoding {
+    /// The encoding that suits a column.
+    pub fn of(column: &Attribute) -> Self {
+        let present = column
+            .values()
+            .iter()
+            .copied()
+            .filter(|value| !value.is_nan());
+        let mut values: Vec<_> = present.collect();
+        values.sort_unstable_by(f64::total_cmp);
+        if column.levels().is_none() {
+            let knot = |knot| {
+                values
+                    .get(knot * values.len().saturating_sub(1) / KNOTS)
+                    .copied()
+            };
+            return Self::Numeric {
+                knots: (0..=KNOTS).filter_map(knot).collect(),
+            };
+        }
+        let mut runs: Vec<_> = values
+            .chunk_by(|a, b| a == b)
+            .filter(|run| run.len() > 1)
+            .collect();
+        runs.sort_by_key(|run| Reverse(run.len()));
+        Self::Categorical {
+            common: runs.iter().take(COMMON_LEVELS).map(|run| run[0]).collect(),
+        }
+    }
+
+    /// The number of inputs.
+    pub fn width(&self) -> usize {
+        match self {
+            Self::Numeric { .. } => 3,
+            Self::Categorical { common } => common.len() + 1,
+        }
+    }
+
+    /// Appends the inputs for one value, which is NaN if it is missing.
+    pub fn encode(&self, value: f64, inputs: &mut Vec<f32>) {
+        match self {
+            Self::Numeric { knots } if value.is_nan() || knots.is_empty() => {
+                inputs.extend([0.0; 2])
+            }
+            Self::Numeric { knots } => {
+                let at = |eighths: usize| knots[eighths * (knots.len() - 1) / 8];
+                let spread = [at(7) - at(1), at(8) - at(0)]
+                    .into_iter()
+                    .find(|&span| span > 0.0);
+                let distance =
+                    spread.map_or(0.0, |spread| (2.0 * (value - at(4)) / spread).asinh());
+                inputs.push((3.0 * (rank(knots, value) - 0.5)) as f32);
+                inputs.push(distance.clamp(-8.0, 8.0) as f32);
+            }
+            Self::Categorical { common } => {
+                inputs.extend(common.iter().map(|&code| f32::from(code == value)));
+            }
+        }
+        inputs.push(f32::from(value.is_nan()));
+    }
+}
+
+/// The share of the knots below a value, with straight lines between them and ties at their middle.
+fn rank(knots: &[f64], value: f64) -> f64 {
+    let below = knots.partition_point(|&knot| knot < value);
+    let through = knots.partition_point(|&knot| knot <= value);
+    let position = if below == through && (1..knots.len()).contains(&below) {
+        below as f64 - 0.5 + (value - knots[below - 1]) / (knots[below] - knots[below - 1])
+    } else {
+        (below + through) as f64 / 2.0
+    };
+    position / knots.len() as f64
+}

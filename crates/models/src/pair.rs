@@ -1,0 +1,163 @@
+//! The paper's model: a GCN encoder for nodes, and an MLP decoder for pairs of them.
+//!
+//! With Â = D^-½ (A + I) D^-½, the encoder is two layers relu(Â·H·W + b) and two dense ones, all
+//! 64 wide. The decoder takes both embeddings joined: 128 → 64 → 64 → 64 → outputs.
+
+use std::sync::Arc;
+
+use edgecp_graph::{Graph, Kind};
+use edgecp_kernels::{Network, Sparse, Step, Workspace};
+use edgecp_linalg::{Mlp, ShapeError};
+use edgecp_method::{Error, Training};
+use serde::{Deserialize, Serialize};
+
+use crate::edge_network::{DROPOUT, Rows, WIDTH};
+use crate::inputs::node_inputs;
+use crate::{EdgeNetwork, Objective, Scale, Schedule};
+
+impl EdgeNetwork {
+    /// The paper's encoder and decoder.
+    pub fn on_nodes(graph: &Arc<Graph>, outputs: usize, seed: u64) -> Result<Self, Error> {
+        let adjacency = Arc::new(normalised_adjacency(graph).map_err(Error::backend)?);
+        let (inputs, width) = node_inputs(graph, seed);
+        // The inputs never change, so the first layer's Â is applied once.
+        let input = adjacency
+            .product(&inputs, width)
+            .map_err(Error::backend)?
+            .into();
+        let hidden = Step::dense(WIDTH, WIDTH);
+        let body = vec![
+            Step::dense(width, WIDTH).relu(DROPOUT),
+            Step::sparse(adjacency, WIDTH),
+            hidden.clone().relu(DROPOUT),
+            hidden.clone().relu(DROPOUT),
+            hidden.clone().relu(0.0),
+        ];
+        let head = vec![
+            Step::dense(2 * WIDTH, WIDTH).relu(0.0),
+            hidden.clone().relu(0.0),
+            hidden.relu(0.0),
+            Step::dense(WIDTH, outputs),
+        ];
+        let workspace = Workspace::default();
+        Ok(Self {
+            graph: graph.clone(),
+            input,
+            body,
+            rows: Rows::Nodes,
+            head,
+            workspace,
+        })
+    }
+}
+
+/// Messages pass both ways along every edge, and once between a pair with an edge each way.
+fn normalised_adjacency(graph: &Graph) -> candle_core::Result<Sparse> {
+    let nodes = graph.node_count();
+    let mut entries: Vec<_> = (0..nodes as u32).map(|node| (node, node, 1.0)).collect();
+    for &[source, target] in graph.ends() {
+        let second_way =
+            || graph.kind() == Kind::Directed && graph.edge([target, source]).is_some();
+        if source < target || (source > target && !second_way()) {
+            entries.extend([(source, target, 1.0), (target, source, 1.0)]);
+        }
+    }
+    let mut degrees = vec![0.0f64; nodes];
+    entries
+        .iter()
+        .for_each(|&(node, ..)| degrees[node as usize] += 1.0);
+    for (row, column, value) in &mut entries {
+        *value = (degrees[*row as usize] * degrees[*column as usize])
+            .sqrt()
+            .recip() as f32;
+    }
+    Sparse::new(nodes, nodes, &entries)
+}
+
+/// An embedding for each node, and a decoder for two of them joined.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PairModel {
+    embeddings: Vec<f32>,
+    decoder: Mlp,
+    scale: Scale,
+}
+
+impl PairModel {
+    /// A model that was trained elsewhere. `embeddings` has a row for each node, half as wide as
+    /// the decoder's input, and `scale` turns the decoder's outputs into weights.
+    pub fn new(embeddings: Vec<f32>, decoder: Mlp, scale: Scale) -> Result<Self, ShapeError> {
+        ShapeError::unless_multiple("the decoder's inputs", decoder.inputs(), 2)?;
+        ShapeError::unless_multiple("the embeddings", embeddings.len(), decoder.inputs() / 2)?;
+        Ok(Self {
+            embeddings,
+            decoder,
+            scale,
+        })
+    }
+
+    /// Trains the paper's model on squared error.
+    pub fn train(training: &Training) -> Result<Self, Error> {
+        let schedule = Schedule::paper("training the GCN", training.fit.edges.len());
+        Self::train_for(training, Objective::Mean, schedule)
+    }
+
+    /// Trains the same encoder and decoder for any objective.
+    pub fn train_for(
+        training: &Training,
+        objective: Objective,
+        schedule: Schedule,
+    ) -> Result<Self, Error> {
+        let seed = training.settings.seed;
+        let network = EdgeNetwork::on_nodes(&training.graph, objective.outputs(), seed)?;
+        let scale = Scale::of(&training.weights());
+        let parameters = network.fit(training, scale, objective, schedule)?;
+        let head = Network::new(network.head.clone());
+        let decoder = head.to_mlp(&parameters[parameters.len() - head.parameter_count()..]);
+        let embeddings = network.body_outputs(&parameters, None)?;
+        Ok(Self {
+            embeddings,
+            decoder: decoder.map_err(Error::backend)?,
+            scale,
+        })
+    }
+
+    /// The decoder.
+    pub fn decoder(&self) -> &Mlp {
+        &self.decoder
+    }
+
+    /// What turns the decoder's outputs into weights.
+    pub fn scale(&self) -> Scale {
+        self.scale
+    }
+
+    /// The decoder's input for each pair of nodes.
+    pub fn points(&self, pairs: &[[u32; 2]]) -> Result<Vec<f32>, Error> {
+        let width = self.decoder.inputs() / 2;
+        let mut points = Vec::with_capacity(pairs.len() * 2 * width);
+        for &node in pairs.as_flattened() {
+            let start = node as usize * width;
+            points.extend(
+                self.embeddings
+                    .get(start..start + width)
+                    .ok_or(Error::NoNode(node))?,
+            );
+        }
+        Ok(points)
+    }
+
+    /// The decoder's outputs for each pair of nodes, as weights.
+    pub fn predict(&self, pairs: &[[u32; 2]]) -> Result<Vec<f64>, Error> {
+        let outputs = self.decoder.forward(&self.points(pairs)?);
+        Ok(outputs
+            .into_iter()
+            .map(|output| self.scale.restore(output))
+            .collect())
+    }
+
+    /// Checks that a deserialised model has this many outputs and an input of two halves.
+    pub fn validate(&self, outputs: usize) -> Result<(), Error> {
+        let sound = self.decoder.outputs() == outputs && self.decoder.inputs().is_multiple_of(2);
+        Error::unless(sound, "decoder's shapes")
+    }
+}
