@@ -74,6 +74,16 @@ impl Attribute {
         self.levels()?.get(*code as usize).map(String::as_str)
     }
 
+    /// The column with the value of the given row in each place, or else a gap.
+    pub fn select(self, rows: &[Option<usize>]) -> Self {
+        let value = |row: &Option<usize>| self.values.get((*row)?).copied();
+        let values = rows
+            .iter()
+            .map(|row| value(row).unwrap_or(f64::NAN))
+            .collect();
+        self.with_values(values)
+    }
+
     /// The same column with other values.
     pub(crate) fn with_values(self, values: Vec<f64>) -> Self {
         Self { values, ..self }

@@ -14,6 +14,17 @@ pub struct Question<'a> {
 }
 
 impl Question<'_> {
+    /// Whether the question's nodes, edge and attributes are within a graph.
+    pub fn fits(&self, graph: &Graph) -> bool {
+        self.ends
+            .iter()
+            .all(|&end| (end as usize) < graph.node_count())
+            && self
+                .edge
+                .is_none_or(|edge| (edge as usize) < graph.edge_count())
+            && self.attributes.len() == graph.edge_attributes().len()
+    }
+
     /// The ends of each question.
     pub fn pairs(questions: &[Self]) -> Vec<[u32; 2]> {
         questions.iter().map(|question| question.ends).collect()
@@ -45,11 +56,16 @@ impl Questions {
         }
     }
 
-    /// Adds a pair of the graph's nodes, which need not be an edge. `attribute` gives its value
-    /// of the graph's edge attribute at a position.
-    pub fn push(&mut self, graph: &Graph, ends: [u32; 2], attribute: impl FnMut(usize) -> f64) {
-        self.pairs
-            .push((graph.kind().arrange(ends), graph.edge(ends)));
+    /// Adds a pair of the graph's nodes, with the edge between them if there is one. `attribute`
+    /// gives the pair's value of the graph's edge attribute at a position.
+    pub fn push(
+        &mut self,
+        graph: &Graph,
+        ends: [u32; 2],
+        edge: Option<u32>,
+        attribute: impl FnMut(usize) -> f64,
+    ) {
+        self.pairs.push((graph.kind().arrange(ends), edge));
         self.attributes
             .extend((0..graph.edge_attributes().len()).map(attribute));
     }

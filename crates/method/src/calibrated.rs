@@ -140,6 +140,11 @@ impl Calibrated {
         self.calibration.fold.edges.len()
     }
 
+    /// Whether it is calibrated for questions that are not a random sample.
+    pub fn is_adapted(&self) -> bool {
+        self.calibration.importance.is_some()
+    }
+
     /// The alpha that the model was trained for.
     pub fn alpha(&self) -> Alpha {
         self.calibration.alpha
@@ -155,7 +160,7 @@ impl Calibrated {
     /// [`interval_without_model`](Self::interval_without_model) if it cannot describe one, or if
     /// an end has no training weight and no such edges were set aside to calibrate.
     pub fn answers(&self, question: &Question) -> bool {
-        let calibrated = self.calibration.importance.is_some() || self.cold_ends(question) == 0;
+        let calibrated = self.is_adapted() || self.cold_ends(question) == 0;
         question.edge.is_some() || (calibrated && self.forecaster.answers_new_pairs())
     }
 

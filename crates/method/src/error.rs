@@ -14,6 +14,14 @@ pub enum Error {
         /// How many there are.
         found: usize,
     },
+    /// The graph has too few known weights to train and calibrate at the level.
+    #[error("this alpha and method need at least {needed} known weights, but there are {found}")]
+    TooFewKnown {
+        /// How many are needed.
+        needed: usize,
+        /// How many there are.
+        found: usize,
+    },
     /// Too few calibration edges resemble the questions.
     #[error("alpha {alpha} needs at least {needed} calibration edges that resemble the blanks")]
     TooFewAlike {

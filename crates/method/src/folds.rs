@@ -1,7 +1,8 @@
 //! The views of the weights that a method is handed.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use edgecp_conformal::Alpha;
 use edgecp_graph::{Graph, Split, WeightedGraph, generator};
@@ -88,7 +89,14 @@ pub struct Training {
     pub settings: Settings,
     /// Present where the questions are not a random sample.
     pub shift: Option<Shift>,
-    shared: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+    shared: Mutex<Shared>,
+}
+
+#[derive(Debug, Default)]
+struct Shared {
+    /// Each model, and how long it took to train.
+    models: Vec<(Arc<dyn Any + Send + Sync>, Duration)>,
+    saved: Duration,
 }
 
 impl Training {
@@ -107,16 +115,30 @@ impl Training {
         &self,
         train: impl FnOnce(&Self) -> Result<T, Error>,
     ) -> Result<Arc<T>, Error> {
-        let models = || self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(model) = models()
-            .iter()
-            .find_map(|model| model.clone().downcast().ok())
-        {
+        let find = |(model, took): &(Arc<_>, Duration)| {
+            Some((
+                Arc::<dyn Any + Send + Sync>::downcast(Arc::clone(model)).ok()?,
+                *took,
+            ))
+        };
+        let found = self.lock().models.iter().find_map(find);
+        if let Some((model, took)) = found {
+            self.lock().saved += took;
             return Ok(model);
         }
+        let start = Instant::now();
         let model = Arc::new(train(self)?);
-        models().push(model.clone());
+        self.lock().models.push((model.clone(), start.elapsed()));
         Ok(model)
+    }
+
+    /// How much training [`shared`](Self::shared) has spared so far.
+    pub fn time_saved(&self) -> Duration {
+        self.lock().saved
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Shared> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -26,7 +26,7 @@ mod progress;
 mod range;
 
 pub use calibrated::{Calibrated, Calibration};
-pub use edgecp_conformal::{Alpha, Interval};
+pub use edgecp_conformal::{Alpha, Interval, InvalidAlpha};
 pub use error::Error;
 pub use folds::{Fold, Folds, Settings, Shift, Training};
 pub use method::{Coverage, Forecaster, Method, Origin, Tuning};

@@ -23,6 +23,11 @@ pub trait Forecaster: Any + Send + Sync {
         true
     }
 
+    /// Whether it reads the questions' attributes.
+    fn uses_edge_attributes(&self) -> bool {
+        false
+    }
+
     /// Checks a deserialised model against its graph.
     fn validate(&self, _graph: &Graph) -> Result<(), Error> {
         Ok(())

@@ -1,0 +1,71 @@
+//! Opening inputs, and making sure that outputs can be written and are none of them.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use edgecp::Source;
+use edgecp_store::Destination;
+use same_file::Handle;
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub fn open(path: &Path) -> Result<Source> {
+    Ok(if is_stdin(path) {
+        Source::from_reader("standard input", io::stdin().lock())
+    } else {
+        Source::from_path(path)
+    }?)
+}
+
+/// A file that is to be written, or standard output.
+pub struct Output(Option<(PathBuf, Destination)>);
+
+impl Output {
+    /// Checks the output before any work is done. `None` and `-` are standard output.
+    pub fn new(path: Option<&Path>, inputs: &[Option<&Path>]) -> Result<Self> {
+        let inputs = inputs.iter().flatten();
+        let streamed = inputs.clone().filter(|input| is_stdin(input)).count();
+        ensure!(streamed <= 1, "only one input can come from standard input");
+        let Some(path) = path.filter(|path| !is_stdin(path)) else {
+            return Ok(Self(None));
+        };
+        // Opening a pipe would wait for its other end, and only a regular file can be replaced.
+        let handle = |path: &Path| {
+            path.is_file()
+                .then(|| Handle::from_path(path).ok())
+                .flatten()
+        };
+        if let Some(output) = handle(path) {
+            for input in inputs {
+                let handle = if is_stdin(input) {
+                    Handle::stdin().ok()
+                } else {
+                    handle(input)
+                };
+                ensure!(
+                    handle.as_ref() != Some(&output),
+                    "{} is an input, and is not written over; choose another output",
+                    path.display()
+                );
+            }
+        }
+        let destination = Destination::new(path).with_context(|| cannot_write(path))?;
+        Ok(Self(Some((path.into(), destination))))
+    }
+
+    pub fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        match &self.0 {
+            Some((path, destination)) => destination
+                .write(content)
+                .with_context(|| cannot_write(path)),
+            None => content(&mut io::stdout().lock()).context("cannot write to standard output"),
+        }
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write to {}", path.display())
+}

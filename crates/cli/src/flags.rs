@@ -1,0 +1,189 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use edgecp::{Decimal, Hiding, Kind, METHODS, Options, ReadOptions, Repeats};
+
+/// Predicts the unknown edge weights of a graph, each with an interval that holds the truth with a
+/// stated probability.
+#[derive(Debug, Parser)]
+#[command(
+    name = "edgecp",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  edgecp predict edges.csv --output answers.csv
+  edgecp evaluate edges.csv --report report.html
+  edgecp fit edges.csv --save model.edgecp
+  edgecp predict --model model.edgecp --pairs pairs.csv"
+)]
+pub struct Flags {
+    #[command(subcommand)]
+    pub command: Command,
+    /// The most threads to use; results do not depend on it [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Learn from the rows with a weight, and answer the rows without one
+    Predict(Predict),
+    /// Hide known weights, and report how methods do on this graph
+    Evaluate(Evaluate),
+    /// Train a model and save it, to answer pairs later
+    Fit(Fit),
+}
+
+#[derive(Debug, Args)]
+pub struct Predict {
+    /// The edge list, or - for standard input
+    #[arg(required_unless_present = "model")]
+    pub edges: Option<PathBuf>,
+    /// Write the answers to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Further pairs to answer, after the blank rows; they never alter the graph
+    #[arg(long, value_name = "FILE")]
+    pub pairs: Option<PathBuf>,
+    /// Answer with a saved model: the pairs if any are given, or else its graph's blank rows
+    #[arg(long, value_name = "FILE", conflicts_with_all = [
+        "edges", "method", "seed", "directed", "bipartite", "nodes", "weight", "ignore", "combine",
+    ])]
+    pub model: Option<PathBuf>,
+    /// The method
+    #[arg(long, value_name = "NAME", default_value = METHODS[0].name, value_parser = methods(), ignore_case = true)]
+    pub method: String,
+    #[command(flatten)]
+    pub training: Training,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Debug, Args)]
+pub struct Evaluate {
+    /// The edge list, or - for standard input
+    pub edges: PathBuf,
+    /// The methods to compare
+    #[arg(long, alias = "method", value_name = "A,B", value_delimiter = ',', default_value = "context,no-model", value_parser = methods(), ignore_case = true)]
+    pub methods: Vec<String>,
+    /// How to hide about a fifth of the weights: at random, all those of some nodes, or mostly
+    /// around hubs or leaves
+    #[arg(long, value_name = "PATTERN", default_value = "random", value_parser = one_of(&[
+        ("random", Hiding::Random), ("nodes", Hiding::Nodes), ("hubs", Hiding::Hubs), ("leaves", Hiding::Leaves),
+    ]))]
+    pub blank: Hiding,
+    /// Print JSON instead of a table
+    #[arg(long)]
+    pub json: bool,
+    /// Also write a self-contained page with plots
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
+    #[command(flatten)]
+    pub training: Training,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Debug, Args)]
+pub struct Fit {
+    /// The edge list, or - for standard input
+    pub edges: PathBuf,
+    /// Where to write the model, which holds the graph and its known weights
+    #[arg(long, value_name = "MODEL")]
+    pub save: PathBuf,
+    /// The method; all but cqr, cqr-erc, cf-gnn and mc-dropout can be saved
+    #[arg(long, value_name = "NAME", default_value = METHODS[0].name, value_parser = methods(), ignore_case = true, hide_possible_values = true)]
+    pub method: String,
+    #[command(flatten)]
+    pub training: Training,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Debug, Args)]
+pub struct Training {
+    /// The share of intervals that may miss [default: 0.1, or a saved model's own]
+    #[arg(long, value_name = "A", allow_negative_numbers = true)]
+    pub alpha: Option<f64>,
+    /// The seed, which fixes every result
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Reading the graph")]
+pub struct Reading {
+    /// Each row leads from its source to its target
+    #[arg(long)]
+    directed: bool,
+    /// Sources and targets are different nodes, even where their ids are equal
+    #[arg(long)]
+    bipartite: bool,
+    /// A table with an id and attributes for each node
+    #[arg(long, value_name = "FILE")]
+    pub nodes: Option<PathBuf>,
+    /// The column of sources, by name or by number from 1
+    #[arg(long, value_name = "COLUMN")]
+    source: Option<String>,
+    /// The column of targets
+    #[arg(long, value_name = "COLUMN")]
+    target: Option<String>,
+    /// The column of weights
+    #[arg(long, value_name = "COLUMN")]
+    weight: Option<String>,
+    /// Columns not to use as attributes
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// How to make one edge of rows that repeat it with different weights
+    #[arg(long, value_name = "HOW", value_parser = one_of(&[
+        ("sum", Repeats::Sum), ("mean", Repeats::Mean), ("min", Repeats::Min), ("max", Repeats::Max),
+    ]))]
+    combine: Option<Repeats>,
+    /// The decimal mark, where numbers such as 1,234 leave it open
+    #[arg(long, value_name = "MARK", value_parser = one_of(&[("point", Decimal::Point), ("comma", Decimal::Comma)]))]
+    decimal: Option<Decimal>,
+}
+
+fn methods() -> PossibleValuesParser {
+    PossibleValuesParser::new(METHODS.iter().map(|method| method.name))
+}
+
+fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(|given| {
+        choices
+            .iter()
+            .find(|(name, _)| *name == given)
+            .map(|&(_, choice)| choice)
+            .ok_or("no such value")
+    })
+}
+
+impl Training {
+    pub fn options(&self) -> Result<Options, edgecp::Error> {
+        let options = Options::default().seed(self.seed);
+        self.alpha.into_iter().try_fold(options, Options::alpha)
+    }
+}
+
+impl Reading {
+    pub fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.kind = self
+            .bipartite
+            .then_some(Kind::Bipartite)
+            .or(self.directed.then_some(Kind::Directed));
+        options.source.clone_from(&self.source);
+        options.target.clone_from(&self.target);
+        options.weight.clone_from(&self.weight);
+        options.ignore.clone_from(&self.ignore);
+        options.combine = self.combine.unwrap_or_default();
+        options.decimal = self.decimal;
+        options
+    }
+}

@@ -1,0 +1,115 @@
+//! What the command says about its work.
+
+use edgecp::{Answer, Attribute, Basis, Model, Summary, WeightedGraph};
+use edgecp_eval::{figure, percent};
+
+/// What a graph's file held, and which columns were used.
+pub fn of_reading(data: &WeightedGraph, summary: &Summary) -> Vec<String> {
+    let (graph, known) = (data.graph(), data.known_edges().len());
+    let [source, target, weight] = &summary.columns;
+    let mut lines = vec![
+        format!(
+            "read {}: {} graph, {} nodes, {} edges ({known} known, {} blank)",
+            summary.format,
+            graph.kind(),
+            graph.node_count(),
+            graph.edge_count(),
+            graph.edge_count() - known,
+        ),
+        format!("columns: source {source:?}, target {target:?}, weight {weight:?}"),
+    ];
+    for (owner, columns) in [
+        ("edge", graph.edge_attributes()),
+        ("node", graph.node_attributes()),
+    ] {
+        let name = |column: &Attribute| {
+            format!(
+                "{:?}{}",
+                column.name(),
+                column.levels().map_or("", |_| " (categories)")
+            )
+        };
+        if !columns.is_empty() {
+            let names: Vec<_> = columns.iter().map(name).collect();
+            lines.push(format!(
+                "{owner} attributes: {} (leave some out with --ignore)",
+                names.join(", ")
+            ));
+        }
+    }
+    if !summary.unused.is_empty() {
+        lines.push(format!("columns not used: {}", quoted(&summary.unused)));
+    }
+    let repeats = data.row_count() - graph.edge_count();
+    lines.extend(
+        (repeats > 0).then(|| format!("rows that repeat an edge, merged with it: {repeats}")),
+    );
+    lines.extend(
+        (summary.skipped_lines > 0)
+            .then(|| format!("title or comment lines skipped: {}", summary.skipped_lines)),
+    );
+    lines
+}
+
+/// How the model was calibrated, and what that promises.
+pub fn of_model(model: &Model) -> Vec<String> {
+    let (method, level, size) = (
+        model.method(),
+        percent(1.0 - model.alpha()),
+        model.calibration_size(),
+    );
+    let mut lines = Vec::new();
+    if !model.left_out().is_empty() {
+        lines.push(format!(
+            "left out, because the questions lack them much more often than the known rows: {}",
+            quoted(model.left_out())
+        ));
+    }
+    lines.push(match (model.is_conformal(), model.is_adapted()) {
+        (true, false) => format!(
+            "{method}: {level} intervals, calibrated on {size} known weights drawn at random"
+        ),
+        (true, true) => format!("{method}: {level} intervals, calibrated on {size} known weights"),
+        (false, _) => {
+            format!("{method}: aims at {level}, but this method's coverage is not guaranteed")
+        }
+    });
+    lines.extend(model.is_adapted().then(|| ADAPTED.into()));
+    lines
+}
+
+pub const ADAPTED: &str = "the blanks are not a random sample, so edges like them were held out to \
+    calibrate (whole nodes where whole nodes are blank); coverage is approximate";
+
+pub fn of_answers(answers: &[Answer]) -> Vec<String> {
+    let width: f64 = answers
+        .iter()
+        .map(|answer| (answer.upper - answer.lower) / answers.len() as f64)
+        .sum();
+    let mut lines = vec![format!(
+        "answers: {}, mean width {}",
+        answers.len(),
+        figure(width)
+    )];
+    let outside = [
+        (Basis::NewPair, "pairs that are not in the graph"),
+        (Basis::UnseenNode, "pairs with an unseen node"),
+        (Basis::Known, "pairs whose weight is already known"),
+    ];
+    for (basis, what) in outside {
+        let count = answers
+            .iter()
+            .filter(|answer| answer.basis == basis)
+            .count();
+        lines.extend((count > 0).then(|| format!("outside the exact guarantee: {count} {what}")));
+    }
+    lines
+}
+
+fn quoted(names: &[String]) -> String {
+    names
+        .iter()
+        .map(|name| format!("{name:?}"))
+        .collect::<Vec<_>>()
+        .join(", ")
+}

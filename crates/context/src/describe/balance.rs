@@ -1,0 +1,94 @@
+//! The reverse edge, and what the weight would be if as much left each end as arrives there.
+
+use rayon::prelude::*;
+
+use super::{Describer, Rows, View};
+use crate::adjacency::{ABSENT, Adjacency};
+use crate::transform::Transform;
+
+/// A node's flows, over the neighbours with which both directions are known or absent. With any
+/// other neighbour the two directions are taken to cancel.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Balance {
+    /// What arrives less what leaves.
+    surplus: f64,
+    /// The sum of each neighbour's surplus without its sign.
+    turnover: f64,
+    /// The other neighbours.
+    unsettled: f64,
+    /// What is known to flow between the node and those.
+    unsettled_flow: f64,
+}
+
+fn flow(level: f32, transform: &Transform) -> f64 {
+    match level {
+        ABSENT => 0.0,
+        _ if level.is_nan() => f64::NAN,
+        _ => transform.amount(level).into(),
+    }
+}
+
+impl Balance {
+    /// Adds a neighbour's link, or with a `sign` of −1 takes it out.
+    fn add(&mut self, levels: [f32; 2], sign: f64, transform: &Transform) {
+        let [leaving, arriving] = levels.map(|level| flow(level, transform));
+        let surplus = arriving - leaving;
+        if surplus.is_nan() {
+            self.unsettled += sign;
+            self.unsettled_flow += sign * leaving.abs().max(arriving.abs()).max(0.0);
+        } else {
+            self.surplus += sign * surplus;
+            self.turnover += sign * surplus.abs();
+        }
+    }
+}
+
+pub(super) fn of_nodes(adjacency: &Adjacency, transform: &Transform) -> Vec<Balance> {
+    let of_node = |node| {
+        let mut balance = Balance::default();
+        adjacency
+            .around(node)
+            .for_each(|(_, link)| balance.add(link.levels, 1.0, transform));
+        balance
+    };
+    (0..adjacency.node_count() as u32)
+        .into_par_iter()
+        .map(of_node)
+        .collect()
+}
+
+impl Describer {
+    pub(super) fn describe_balance(&self, view: &View, rows: &mut Rows) {
+        let transform = &self.stored.transform;
+        let [forward, reverse] = view.link.levels;
+        let shown = if view.hidden != [false; 2] && reverse != ABSENT {
+            f32::NAN
+        } else {
+            reverse
+        };
+        rows.features([f32::from(shown == ABSENT), f32::from(shown.is_nan())]);
+        rows.anchor(shown);
+        let returning = flow(shown, transform);
+        let estimates = [([forward, reverse], 1.0), ([reverse, forward], -1.0)];
+        let mut levels = [0.0; 2];
+        for (end, (pair, sign)) in estimates.into_iter().enumerate() {
+            let mut balance = self.balances[view.ends[end] as usize];
+            balance.add(pair, -1.0, transform);
+            let visible = if view.hidden[end] { f64::NAN } else { 1.0 };
+            let surplus = sign * balance.surplus * visible;
+            levels[end] = transform.level_of_amount(returning + surplus);
+            rows.anchor(levels[end]);
+            rows.count((balance.unsettled * visible) as f32);
+            // Relative to the reverse edge, which is the first guess at this one's size.
+            let size = returning.abs().max(0.0) + 0.05;
+            let amounts = [
+                surplus,
+                balance.turnover * visible,
+                balance.unsettled_flow * visible,
+            ];
+            rows.features(amounts.map(|amount| (4.0 * amount / size).asinh() as f32));
+            rows.gap(levels[end], shown);
+        }
+        rows.gap(levels[0], levels[1]);
+    }
+}

@@ -1,0 +1,183 @@
+//! An edge's features and anchors. None depends on the edge's own weight, and a pair that is no
+//! edge gets the description that it would have as one.
+
+mod attributes;
+mod balance;
+mod ends;
+mod row;
+#[cfg(test)]
+mod tests;
+mod triangles;
+
+use std::sync::Arc;
+
+use edgecp_graph::{Graph, Kind, Question};
+use edgecp_method::Error;
+pub(crate) use row::{ANCHORS, Rows};
+use serde::{Deserialize, Serialize};
+
+use crate::adjacency::{Adjacency, Link};
+use crate::fields::{Factors, Positions};
+use crate::transform::Transform;
+
+/// The parts of a [`Describer`] that are worth storing. The rest is quick to rebuild.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Surroundings {
+    pub transform: Transform,
+    /// Each training edge's level, and NaN for every other edge.
+    pub levels: Vec<f32>,
+    overlaps: Vec<f32>,
+    factors: Factors,
+    positions: Option<Positions>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Describer {
+    pub graph: Arc<Graph>,
+    pub stored: Arc<Surroundings>,
+    adjacency: Adjacency,
+    ends: ends::Ends,
+    balances: Vec<balance::Balance>,
+    attributes: attributes::Attributes,
+}
+
+/// A question as it is described.
+struct View {
+    /// Source and target, or in an undirected graph the end with fewer neighbours first.
+    ends: [u32; 2],
+    /// Whether each end is described as if it had no known weight.
+    hidden: [bool; 2],
+    /// What joins the first end to the second in the graph.
+    link: Link,
+    /// 1 if the graph does not join the two, so that counts lack this pair, and else 0.
+    unlinked: f32,
+    /// The number of neighbours of each end, the other included.
+    degrees: [f32; 2],
+}
+
+impl Describer {
+    pub fn fit(graph: Arc<Graph>, transform: Transform, levels: Vec<f32>, seed: u64) -> Self {
+        let adjacency = Adjacency::new(&graph, &levels);
+        let overlaps = adjacency.overlaps(&graph);
+        let factors = Factors::fit(&adjacency, seed);
+        let positions = Positions::suit(&graph, &adjacency, &levels, &transform)
+            .then(|| Positions::fit(&graph, &levels, &transform, seed));
+        let stored = Surroundings {
+            transform,
+            levels,
+            overlaps,
+            factors,
+            positions,
+        };
+        Self::index(graph, stored.into(), adjacency)
+    }
+
+    pub fn restore(graph: Arc<Graph>, stored: Arc<Surroundings>) -> Result<Self, Error> {
+        let (nodes, edges) = (graph.node_count(), graph.edge_count());
+        let sound = [stored.levels.len(), stored.overlaps.len()] == [edges; 2]
+            && !stored.levels.iter().any(|level| level.is_infinite());
+        Error::unless(sound, "edges")?;
+        stored.factors.validate(nodes)?;
+        stored
+            .positions
+            .iter()
+            .try_for_each(|positions| positions.validate(nodes))?;
+        let adjacency = Adjacency::new(&graph, &stored.levels);
+        Ok(Self::index(graph, stored, adjacency))
+    }
+
+    fn index(graph: Arc<Graph>, stored: Arc<Surroundings>, adjacency: Adjacency) -> Self {
+        let directed = graph.kind() == Kind::Directed;
+        let ends = ends::Ends::new(&adjacency, &stored, directed);
+        let balances = if directed {
+            balance::of_nodes(&adjacency, &stored.transform)
+        } else {
+            Vec::new()
+        };
+        let attributes = attributes::Attributes::new(&graph, &stored.levels);
+        Self {
+            graph,
+            stored,
+            adjacency,
+            ends,
+            balances,
+            attributes,
+        }
+    }
+
+    /// Appends a question's row. `hidden` is an end to describe as if it had no known weight.
+    pub fn describe(&self, question: &Question, hidden: [bool; 2], rows: &mut Rows) {
+        let view = self.view(question.ends, hidden);
+        rows.begin();
+        rows.feature(f32::from(view.ends[0] == view.ends[1]));
+        self.describe_fields(&view, rows);
+        self.describe_ends(&view, rows);
+        if self.graph.kind() != Kind::Bipartite {
+            self.describe_triangles(&view, rows);
+        }
+        if self.graph.kind() == Kind::Directed {
+            self.describe_balance(&view, rows);
+        }
+        self.describe_attributes(&view, question, rows);
+        rows.end();
+    }
+
+    fn view(&self, mut ends: [u32; 2], hidden: [bool; 2]) -> View {
+        let degree = |end: u32| self.adjacency.span(end).len();
+        if self.graph.kind() == Kind::Undirected && degree(ends[0]) > degree(ends[1]) {
+            ends.reverse();
+        }
+        let slot = self.adjacency.find(ends[0], ends[1]).ok();
+        let unlinked = f32::from(slot.is_none() && ends[0] != ends[1]);
+        let link = slot.map_or(Link::NONE, |slot| self.adjacency.links[slot]);
+        View {
+            ends,
+            hidden,
+            link,
+            unlinked,
+            degrees: ends.map(|end| degree(end) as f32 + unlinked),
+        }
+    }
+
+    fn describe_fields(&self, view: &View, rows: &mut Rows) {
+        let Surroundings {
+            factors,
+            positions,
+            transform,
+            ..
+        } = &*self.stored;
+        let ([source, target], [a, b]) = (view.ends, view.hidden);
+        let mut estimate = factors.estimate([source, target], [a, b]);
+        if self.graph.kind() != Kind::Bipartite {
+            let [to, from, product] = factors.estimate([target, source], [b, a]);
+            if self.graph.kind() == Kind::Undirected {
+                rows.gap(product, estimate[2]);
+                estimate = [estimate[0] + from, estimate[1] + to, estimate[2] + product]
+                    .map(|sum| sum / 2.0);
+            } else {
+                let reverse = if a || b {
+                    f32::NAN
+                } else {
+                    view.link.levels[1]
+                };
+                rows.features([to + from + product, reverse - (to + from + product)]);
+            }
+        }
+        rows.anchor(estimate.iter().sum());
+        rows.features(estimate);
+        if let Some(positions) = positions {
+            let placed = (0..2).all(|end| !view.hidden[end] && self.has_other_weights(view, end));
+            let estimates = if placed {
+                positions.estimates(view.ends)
+            } else {
+                [[f32::NAN; 3]; 2]
+            };
+            let levels = estimates.map(|[distance, ..]| transform.level_of_amount(distance.into()));
+            for (level, [_, errors @ ..]) in levels.into_iter().zip(estimates) {
+                rows.anchor(level);
+                rows.features(errors.map(|error| (error + 1e-3).ln()));
+            }
+            rows.gap(levels[0], levels[1]);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The table into which descriptions are written.
+
+/// The most anchors that a row has.
+pub(crate) const ANCHORS: usize = 32;
+
+/// A row of features and a row of anchors for each question. A missing value is not finite.
+#[derive(Debug, Default)]
+pub(crate) struct Rows {
+    pub features: Vec<f32>,
+    pub anchors: Vec<[f32; ANCHORS]>,
+    current: [f32; ANCHORS],
+    filled: usize,
+}
+
+impl Rows {
+    pub fn width(&self) -> usize {
+        self.features
+            .len()
+            .checked_div(self.anchors.len())
+            .unwrap_or(0)
+    }
+
+    pub(super) fn begin(&mut self) {
+        (self.current, self.filled) = ([f32::NAN; ANCHORS], 0);
+    }
+
+    pub(super) fn end(&mut self) {
+        self.anchors.push(self.current);
+    }
+
+    pub(super) fn feature(&mut self, value: f32) {
+        self.features.push(value);
+    }
+
+    pub(super) fn features<const N: usize>(&mut self, values: [f32; N]) {
+        self.features.extend(values);
+    }
+
+    /// A count, on a scale where the small ones are far apart.
+    pub(super) fn count(&mut self, count: f32) {
+        self.feature((1.0 + count).ln());
+    }
+
+    /// How closely two levels agree. Exact agreement says much, and a network is slow to find it.
+    pub(super) fn gap(&mut self, a: f32, b: f32) {
+        self.feature(((a - b).abs() + 0.02).ln());
+    }
+
+    /// A guess at the edge's level, which is a feature too. Guesses past the limit are only that.
+    pub(super) fn anchor(&mut self, level: f32) {
+        self.feature(level);
+        if let Some(slot) = self.current.get_mut(self.filled) {
+            *slot = level;
+            self.filled += 1;
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! The triangles on an edge: how many there are, and the weights on their other two sides.
+
+use edgecp_linalg::{greater, lesser};
+
+use super::{Describer, Rows, View};
+
+/// A weighted mean, spread and range. It passes over NaN, and is NaN while it is empty.
+#[derive(Clone, Copy)]
+struct Tally {
+    mass: f32,
+    sum: f32,
+    squares: f32,
+    least: f32,
+    most: f32,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self {
+            mass: 0.0,
+            sum: 0.0,
+            squares: 0.0,
+            least: f32::INFINITY,
+            most: f32::NEG_INFINITY,
+        }
+    }
+}
+
+impl Tally {
+    #[inline(always)]
+    fn add(&mut self, value: f32, mass: f32) {
+        self.least = lesser(value, self.least);
+        self.most = greater(value, self.most);
+        let (value, mass) = if value.is_nan() {
+            (0.0, 0.0)
+        } else {
+            (value, mass)
+        };
+        self.mass += mass;
+        self.sum += mass * value;
+        self.squares += mass * value * value;
+    }
+
+    fn mean(&self) -> f32 {
+        self.sum / self.mass
+    }
+
+    fn deviation(&self) -> f32 {
+        (self.squares / self.mass - self.mean().powi(2))
+            .abs()
+            .sqrt()
+    }
+}
+
+/// The known level that came with the highest key.
+#[derive(Clone, Copy)]
+struct Best {
+    key: f32,
+    level: f32,
+}
+
+impl Default for Best {
+    fn default() -> Self {
+        Self {
+            key: f32::NEG_INFINITY,
+            level: f32::NAN,
+        }
+    }
+}
+
+impl Best {
+    #[inline(always)]
+    fn offer(&mut self, key: f32, level: f32) {
+        if key > self.key && !level.is_nan() {
+            *self = Self { key, level };
+        }
+    }
+}
+
+/// The triangles' sides at one end.
+#[derive(Default)]
+struct Sides {
+    levels: Tally,
+    /// Weighted by how much the third node resembles the other end.
+    resembling: Tally,
+    /// The levels less the third nodes' means.
+    residuals: Tally,
+    overlaps: Tally,
+    most_resembling: Best,
+    /// The side that lies in about as many triangles as the edge itself.
+    most_alike: Best,
+    opposite_lightest: Best,
+    opposite_heaviest: Best,
+    /// Third nodes whose neighbours are all neighbours of this end.
+    followers: f32,
+}
+
+impl Describer {
+    pub(super) fn describe_triangles(&self, view: &View, rows: &mut Rows) {
+        let triangles = self.adjacency.triangles(view.ends);
+        let (common, transform) = (triangles.estimate, &self.stored.transform);
+        let mut sides = [Sides::default(), Sides::default()];
+        let [mut degrees, mut thirds, mut lighter, mut heavier] = [Tally::default(); 4];
+        let [mut differences, mut products, mut detours, mut shortfalls] = [Tally::default(); 4];
+        let mut shares = 0.0;
+        for slots in triangles.slots() {
+            let third = self.ends.sketches[self.adjacency.neighbours[slots[0]] as usize];
+            let links = slots.map(|slot| self.adjacency.links[slot]);
+            let levels = [0, 1].map(|end| {
+                if view.hidden[end] {
+                    f32::NAN
+                } else {
+                    links[end].level(end)
+                }
+            });
+            let overlaps =
+                links.map(|link| self.stored.overlaps[link.edge as usize] + view.unlinked);
+            for (end, side) in sides.iter_mut().enumerate() {
+                let (level, other) = (levels[end], 1 - end);
+                let union = third.degree + view.degrees[other] - overlaps[other];
+                let resemblance = lesser(1.0, (overlaps[other] + 2.0) / union);
+                side.levels.add(level, 1.0);
+                side.resembling.add(level, resemblance.powi(4) + 1e-12);
+                side.residuals.add(level - third.mean, 1.0);
+                side.overlaps.add(overlaps[end], 1.0);
+                side.most_resembling.offer(resemblance, level);
+                side.most_alike
+                    .offer(0.5 * resemblance - (overlaps[end] - common).abs(), level);
+                side.opposite_lightest.offer(-levels[other], level);
+                side.opposite_heaviest.offer(levels[other], level);
+                side.followers += f32::from(overlaps[end] + 1.0 >= third.degree);
+            }
+            degrees.add(third.log_degree, 1.0);
+            thirds.add(third.mean, third.degree.recip());
+            shares += third.degree.recip();
+            let [a, b] = levels;
+            if !(a + b).is_nan() {
+                lighter.add(lesser(a, b), 1.0);
+                heavier.add(greater(a, b), 1.0);
+                differences.add(a - b, 1.0);
+                products.add(a * b, 1.0);
+                let [a, b] = levels.map(|level| transform.amount(level));
+                detours.add(a + b, 1.0);
+                shortfalls.add((a - b).abs(), 1.0);
+            }
+        }
+
+        let scaled_up = common / triangles.slots().len().max(1) as f32;
+        rows.count(common);
+        rows.count(4.0 * shares * scaled_up);
+        rows.feature(common / (view.degrees[0] + view.degrees[1] - common - 2.0).max(1.0));
+        rows.features([degrees.least, degrees.mean(), degrees.most, thirds.mean()]);
+        for (end, side) in sides.iter().enumerate() {
+            rows.count((view.degrees[end] - 1.0 - common).max(0.0));
+            rows.feature(self.clustering(view, end, common));
+            side.describe(common, rows);
+        }
+        rows.gap(
+            sides[0].most_resembling.level,
+            sides[1].most_resembling.level,
+        );
+        rows.count(lighter.mass);
+        rows.anchor(lighter.most);
+        rows.features([
+            lighter.mean(),
+            heavier.least,
+            differences.mean(),
+            products.mean(),
+        ]);
+        rows.gap(differences.deviation(), 0.0);
+        for bound in [detours.least, shortfalls.most] {
+            rows.anchor(if lighter.mass > 0.0 {
+                transform.level_of_amount(bound.into())
+            } else {
+                f32::NAN
+            });
+        }
+    }
+}
+
+impl Sides {
+    fn describe(&self, common: f32, rows: &mut Rows) {
+        rows.count(self.levels.mass);
+        rows.count(self.followers);
+        for overlap in [
+            self.overlaps.least,
+            self.overlaps.mean(),
+            self.overlaps.most,
+        ] {
+            rows.feature(((1.0 + overlap) / (1.0 + common)).ln());
+        }
+        let picks = [
+            self.most_resembling,
+            self.most_alike,
+            self.opposite_lightest,
+            self.opposite_heaviest,
+        ];
+        picks.iter().for_each(|pick| rows.anchor(pick.level));
+        rows.anchor(self.resembling.mean());
+        rows.anchor(self.levels.least);
+        rows.gap(self.most_resembling.key, 1.0);
+        rows.gap(self.most_alike.key, 0.5);
+        rows.gap(self.resembling.deviation(), 0.0);
+        rows.features([self.opposite_lightest.key, self.opposite_heaviest.key]);
+        rows.features([self.levels.mean(), self.levels.most, self.residuals.mean()]);
+    }
+}

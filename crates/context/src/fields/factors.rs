@@ -1,0 +1,245 @@
+//! level(u → v) ≈ bias(u) + bias'(v) + factors(u) · factors'(v), by variational Bayes.
+//!
+//! Each sweep solves for every node in turn with the other side held still, allowing for the other
+//! side's uncertainty. The noise and each factor's prior are estimated as it goes, so there is no
+//! penalty to tune, and factors that explain nothing shrink away.
+
+use edgecp_graph::generator;
+use edgecp_linalg::vectorized;
+use edgecp_method::Error;
+use rand::RngExt;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::lanes::{Lanes, lane_of};
+use crate::adjacency::Adjacency;
+
+const MOST_RANK: usize = 12;
+/// The most vectors that one side's factors may take, which is 25 MB.
+const BUDGET: usize = 400_000;
+/// Nodes for one task of the thread pool.
+const BLOCK: usize = 128;
+
+/// For sources and for targets: each node's bias and then its factors.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Factors {
+    width: usize,
+    means: [Vec<Lanes>; 2],
+}
+
+/// One side while it is fitted.
+struct Side {
+    means: Vec<Lanes>,
+    variances: Vec<Lanes>,
+    /// The prior variance of the bias and of each factor.
+    priors: Vec<Lanes>,
+}
+
+/// What a sweep adds up over its nodes.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    edges: Lanes,
+    squared_error: Lanes,
+    nodes: Lanes,
+    second_moments: [Lanes; MOST_RANK + 1],
+}
+
+impl Factors {
+    pub fn fit(adjacency: &Adjacency, seed: u64) -> Self {
+        let nodes = adjacency.node_count();
+        let mean_degree = adjacency.links.len() / nodes.max(1);
+        let rank = (mean_degree as f32 * crate::knob("RANKD", 0.33)) as usize;
+        let rank = rank
+            .min(crate::knob("RANK", 8.0) as usize)
+            .min((BUDGET / nodes.max(1)).saturating_sub(1));
+        let width = rank + 1;
+        let mut random = generator(seed, "factors");
+        let start = |slot| {
+            Lanes::splat(if slot % width == 0 {
+                0.0
+            } else {
+                random.random_range(-0.5..0.5)
+            })
+        };
+        let means: Vec<_> = (0..nodes * width).map(start).collect();
+        let side = |means| Side {
+            means,
+            variances: vec![Lanes::ZERO; nodes * width],
+            priors: vec![Lanes::splat(0.3); width],
+        };
+        let [mut sources, mut targets] = [means.clone(), means].map(side);
+        let mut noise = Lanes::splat(crate::knob("NOISE", 0.2));
+        let sweeps = if rank == 0 {
+            4
+        } else {
+            crate::knob("SWEEPS", 12.0) as usize
+        };
+        for sweep in 0..sweeps {
+            let learns = sweep >= crate::knob("HOLD", 3.0) as usize;
+            sources.update(&targets, adjacency, 0, noise, learns);
+            let estimate = targets.update(&sources, adjacency, 1, noise, learns);
+            if learns {
+                noise = estimate;
+            }
+        }
+        Self {
+            width,
+            means: [sources.means, targets.means],
+        }
+    }
+
+    /// The source's bias, the target's bias and the factors' product. A hidden end is treated as
+    /// one of which nothing is known.
+    pub fn estimate(&self, ends: [u32; 2], hidden: [bool; 2]) -> [f32; 3] {
+        let lane = lane_of(ends[0], ends[1]);
+        let of = |side: usize, slot: usize| {
+            if hidden[side] {
+                0.0
+            } else {
+                self.means[side][ends[side] as usize * self.width + slot].0[lane]
+            }
+        };
+        [
+            of(0, 0),
+            of(1, 0),
+            (1..self.width).map(|slot| of(0, slot) * of(1, slot)).sum(),
+        ]
+    }
+
+    pub fn validate(&self, nodes: usize) -> Result<(), Error> {
+        let sound = (1..=MOST_RANK + 1).contains(&self.width)
+            && self
+                .means
+                .iter()
+                .all(|means| means.len() == nodes * self.width);
+        Error::unless(sound, "factors")
+    }
+}
+
+impl Side {
+    /// Solves for each node from its edges in `direction`, and returns the noise's variance.
+    fn update(
+        &mut self,
+        other: &Self,
+        adjacency: &Adjacency,
+        direction: usize,
+        noise: Lanes,
+        learns: bool,
+    ) -> Lanes {
+        let (width, priors) = (self.priors.len(), &self.priors);
+        let blocks = self
+            .means
+            .par_chunks_mut(BLOCK * width)
+            .zip(self.variances.par_chunks_mut(BLOCK * width));
+        let solve_block = |(block, (means, variances)): (usize, (&mut [Lanes], &mut [Lanes]))| {
+            let (mut totals, mut system) = (Totals::default(), System::default());
+            let rows = means.chunks_mut(width).zip(variances.chunks_mut(width));
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (node, (means, variances)) in ((block * BLOCK) as u32..).zip(rows) {
+                        system.collect(node, other, adjacency, direction);
+                        system.solve(means, variances, priors, noise, &mut totals);
+                    }
+                },
+            );
+            totals
+        };
+        let parts: Vec<_> = blocks.enumerate().map(solve_block).collect();
+        let total =
+            |of: &dyn Fn(&Totals) -> Lanes| parts.iter().map(of).fold(Lanes::ZERO, |a, b| a + b);
+        // One made-up observation keeps each estimate positive and defined.
+        let mean =
+            |sum: Lanes, count: Lanes| (sum + Lanes::splat(0.1)) / (count + Lanes::splat(1.0));
+        for (slot, prior) in self.priors.iter_mut().enumerate().filter(|_| learns) {
+            *prior = mean(
+                total(&|part| part.second_moments[slot]),
+                total(&|part| part.nodes),
+            );
+        }
+        mean(total(&|part| part.squared_error), total(&|part| part.edges))
+            .map(|noise| noise.max(1e-3))
+    }
+}
+
+/// One node's normal equations.
+#[derive(Default)]
+struct System {
+    /// The lower triangle.
+    gram: [[Lanes; MOST_RANK + 1]; MOST_RANK + 1],
+    moments: [Lanes; MOST_RANK + 1],
+    squares: Lanes,
+}
+
+impl System {
+    #[inline(always)]
+    fn collect(&mut self, node: u32, other: &Side, adjacency: &Adjacency, direction: usize) {
+        let width = other.priors.len();
+        for slot in 0..width {
+            self.gram[slot][..=slot].fill(Lanes::ZERO);
+            self.moments[slot] = Lanes::ZERO;
+        }
+        self.squares = Lanes::ZERO;
+        for (neighbour, link) in adjacency.around(node) {
+            let level = link.levels[direction];
+            if !level.is_finite() {
+                continue;
+            }
+            let start = neighbour as usize * width;
+            let (means, variances) = (
+                &other.means[start..][..width],
+                &other.variances[start..][..width],
+            );
+            let sees = Lanes::seeing(node, neighbour);
+            let rest = sees * (Lanes::splat(level) - means[0]);
+            self.squares += rest * rest + sees * variances[0];
+            self.gram[0][0] += sees;
+            self.moments[0] += rest;
+            for slot in 1..width {
+                let (factor, row) = (sees * means[slot], &mut self.gram[slot]);
+                self.moments[slot] += rest * factor;
+                row[0] += factor;
+                for earlier in 1..slot {
+                    row[earlier] += factor * means[earlier];
+                }
+                row[slot] += factor * factor + sees * variances[slot];
+            }
+        }
+    }
+
+    /// Two rounds of Gauss–Seidel from the last solution.
+    #[inline(always)]
+    fn solve(
+        &self,
+        means: &mut [Lanes],
+        variances: &mut [Lanes],
+        priors: &[Lanes],
+        noise: Lanes,
+        totals: &mut Totals,
+    ) {
+        let width = means.len();
+        for slot in (0..width).chain(0..width) {
+            let mut rest = self.moments[slot];
+            for other in (0..width).filter(|&other| other != slot) {
+                rest = rest - self.gram[slot.max(other)][slot.min(other)] * means[other];
+            }
+            let inverse = Lanes::splat(1.0) / (self.gram[slot][slot] + noise / priors[slot]);
+            // A factor that has shrunk away must not end in subnormal numbers, which are slow.
+            means[slot] = (rest * inverse).map(|mean| if mean.abs() < 1e-6 { 0.0 } else { mean });
+            variances[slot] = noise * inverse;
+        }
+        let present = self.gram[0][0].map(|count| if count > 0.0 { 1.0 } else { 0.0 });
+        totals.edges += self.gram[0][0];
+        totals.nodes += present;
+        totals.squared_error += self.squares;
+        for slot in 0..width {
+            let second = means[slot] * means[slot] + variances[slot];
+            let mut cross = Lanes::ZERO - self.moments[slot];
+            for earlier in 0..slot {
+                cross += self.gram[slot][earlier] * means[earlier];
+            }
+            totals.squared_error += (cross + cross) * means[slot] + self.gram[slot][slot] * second;
+            totals.second_moments[slot] += present * second;
+        }
+    }
+}

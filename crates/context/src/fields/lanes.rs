@@ -1,0 +1,75 @@
+//! Sixteen numbers that are computed side by side.
+
+use std::ops::{Add, AddAssign, Div, Mul, Sub};
+
+use edgecp_linalg::LANES;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[repr(align(64))]
+pub(crate) struct Lanes(pub [f32; LANES]);
+
+/// The lane that leaves out the weights between two nodes, in both directions.
+#[inline(always)]
+pub(crate) fn lane_of(a: u32, b: u32) -> usize {
+    let mixed =
+        (u64::from(a.min(b)) << 32 | u64::from(a.max(b))).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    ((mixed ^ (mixed >> 29)).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 60) as usize
+}
+
+static ALL_BUT: [Lanes; LANES] = {
+    let mut masks = [Lanes([1.0; LANES]); LANES];
+    let mut lane = 0;
+    while lane < LANES {
+        masks[lane].0[lane] = 0.0;
+        lane += 1;
+    }
+    masks
+};
+
+impl Lanes {
+    pub const ZERO: Self = Self([0.0; LANES]);
+
+    #[inline(always)]
+    pub fn splat(value: f32) -> Self {
+        Self([value; LANES])
+    }
+
+    /// One in every lane that may see the weight between two nodes, and zero in the other.
+    #[inline(always)]
+    pub fn seeing(a: u32, b: u32) -> Self {
+        ALL_BUT[lane_of(a, b)]
+    }
+
+    #[inline(always)]
+    pub fn map(mut self, change: impl Fn(f32) -> f32) -> Self {
+        for lane in 0..LANES {
+            self.0[lane] = change(self.0[lane]);
+        }
+        self
+    }
+}
+
+macro_rules! lanewise {
+    ($($name:ident $method:ident),*) => {$(
+        impl $name for Lanes {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(mut self, other: Self) -> Self {
+                for lane in 0..LANES {
+                    self.0[lane] = self.0[lane].$method(other.0[lane]);
+                }
+                self
+            }
+        }
+    )*};
+}
+lanewise!(Add add, Sub sub, Mul mul, Div div);
+
+impl AddAssign for Lanes {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}

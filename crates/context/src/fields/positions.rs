@@ -1,0 +1,167 @@
+//! Points in space whose distances are the weights, for weights that behave like distances.
+//!
+//! Stochastic gradient descent on the stress. Points start with spare dimensions, through which a
+//! tangle can pass itself, and those are then squeezed flat. Two independent layouts are kept,
+//! since where they disagree neither is to be trusted.
+
+use edgecp_graph::{Graph, generator};
+use edgecp_linalg::vectorized;
+use edgecp_method::Error;
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
+
+use super::lanes::{Lanes, lane_of};
+use crate::adjacency::Adjacency;
+use crate::transform::Transform;
+
+const KEPT: usize = 3;
+const SPARE: usize = 2;
+/// Two layouts of more nodes would take over 100 MB.
+const MOST_NODES: usize = 200_000;
+/// The moves in one layout, as far as the epochs' limits allow.
+const MOVES: usize = 10_000_000;
+
+/// A node's coordinates, and the mean error of its edges.
+type Point = [Lanes; KEPT + 1];
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Positions([Vec<Point>; 2]);
+
+impl Positions {
+    /// Whether nearly all known triangles obey the triangle inequality, and not just because their
+    /// sides are all much alike.
+    pub fn suit(
+        graph: &Graph,
+        adjacency: &Adjacency,
+        levels: &[f32],
+        transform: &Transform,
+    ) -> bool {
+        let (mut triangles, mut broken, mut flat) = (0, 0, 0);
+        let edges = graph
+            .ends()
+            .iter()
+            .zip(levels)
+            .step_by(levels.len() / 1000 + 1);
+        for (&ends, &level) in edges.filter(|(_, level)| level.is_finite()) {
+            for slots in adjacency.triangles(ends).slots() {
+                let [a, b] = slots.map(|slot| adjacency.links[slot].level(0));
+                if a.is_finite() && b.is_finite() {
+                    let sides = [a, b, level].map(|side| transform.amount(side));
+                    let longest = sides.into_iter().fold(0.0, f32::max);
+                    let others = sides.iter().sum::<f32>() - longest;
+                    triangles += 1;
+                    broken += usize::from(longest > 1.05 * others);
+                    flat += usize::from(longest > 0.8 * others);
+                }
+            }
+        }
+        let possible = transform.is_nonnegative() && graph.node_count() <= MOST_NODES;
+        possible && triangles >= 50 && broken * 50 < triangles && flat * 20 > triangles
+    }
+
+    pub fn fit(graph: &Graph, levels: &[f32], transform: &Transform, seed: u64) -> Self {
+        let edges = graph.ends().iter().zip(levels);
+        let known = edges.filter(|([source, target], level)| source != target && level.is_finite());
+        let known: Vec<_> = known
+            .map(|(&ends, &level)| (ends, transform.amount(level)))
+            .collect();
+        let layout = |name| layout(graph.node_count(), known.clone(), seed, name);
+        let (first, second) = rayon::join(|| layout("first layout"), || layout("second layout"));
+        Self([first, second])
+    }
+
+    /// From each layout, the better first: the distance, and the mean error at each end.
+    pub fn estimates(&self, ends: [u32; 2]) -> [[f32; 3]; 2] {
+        let lane = lane_of(ends[0], ends[1]);
+        let [first, second] = self.0.each_ref().map(|points| {
+            let [a, b] = ends.map(|end| points[end as usize].map(|lanes| lanes.0[lane]));
+            let squares: f32 = (0..KEPT).map(|axis| (a[axis] - b[axis]).powi(2)).sum();
+            [squares.sqrt(), a[KEPT], b[KEPT]]
+        });
+        if first[1] + first[2] <= second[1] + second[2] {
+            [first, second]
+        } else {
+            [second, first]
+        }
+    }
+
+    pub fn validate(&self, nodes: usize) -> Result<(), Error> {
+        Error::unless(
+            self.0.iter().all(|points| points.len() == nodes),
+            "positions",
+        )
+    }
+}
+
+fn layout(nodes: usize, mut edges: Vec<([u32; 2], f32)>, seed: u64, name: &str) -> Vec<Point> {
+    let mut random = generator(seed, name);
+    let mut scatter = |_| Lanes(std::array::from_fn(|_| random.random_range(-0.5..0.5)));
+    let mut wide: Vec<[Lanes; KEPT + SPARE]> = (0..nodes)
+        .map(|_| std::array::from_fn(&mut scatter))
+        .collect();
+    edges.shuffle(&mut random);
+    let epochs = ((crate::knob("MOVES", 1.0) * MOVES as f32) as usize / edges.len().max(1))
+        .clamp(30, 400)
+        / 2;
+    for epoch in 0..epochs {
+        relax(&mut wide, &edges, crate::knob("R1", 1.0));
+        let squeeze =
+            Lanes::splat(1.0 - crate::knob("SQ", 0.5) * (epoch as f32 / epochs as f32).powi(2));
+        wide.iter_mut()
+            .flat_map(|point| &mut point[KEPT..])
+            .for_each(|spare| *spare = *spare * squeeze);
+    }
+    let mut flat: Vec<[Lanes; KEPT]> = wide
+        .iter()
+        .map(|p| std::array::from_fn(|axis| p[axis]))
+        .collect();
+    for epoch in 0..epochs {
+        relax(
+            &mut flat,
+            &edges,
+            crate::knob("R2", 1.5) * (3.0 * (1.0 - epoch as f32 / epochs as f32)).min(1.0),
+        );
+    }
+    let mut errors = vec![[Lanes::splat(1e-6); 2]; nodes];
+    for &([a, b], length) in &edges {
+        let (_, distance) = separation(&flat[a as usize], &flat[b as usize]);
+        let sees = Lanes::seeing(a, b);
+        for end in [a, b] {
+            errors[end as usize][0] += sees * (distance - Lanes::splat(length)).map(f32::abs);
+            errors[end as usize][1] += sees;
+        }
+    }
+    flat.iter()
+        .zip(errors)
+        .map(|(&[x, y, z], [sum, count])| [x, y, z, sum / count])
+        .collect()
+}
+
+/// Moves each edge's ends, in turn, by `rate` of the way to its length.
+fn relax<const D: usize>(points: &mut [[Lanes; D]], edges: &[([u32; 2], f32)], rate: f32) {
+    vectorized(
+        #[inline(always)]
+        || {
+            for &([a, b], length) in edges {
+                let (offsets, distance) = separation(&points[a as usize], &points[b as usize]);
+                let stretch = Lanes::splat(1.0) - Lanes::splat(length) / distance;
+                let pull = Lanes::seeing(a, b) * stretch * Lanes::splat(rate / 2.0);
+                for (axis, offset) in offsets.into_iter().enumerate() {
+                    points[a as usize][axis] = points[a as usize][axis] - pull * offset;
+                    points[b as usize][axis] += pull * offset;
+                }
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn separation<const D: usize>(a: &[Lanes; D], b: &[Lanes; D]) -> ([Lanes; D], Lanes) {
+    let (mut offsets, mut squares) = (*a, Lanes::splat(1e-12));
+    for axis in 0..D {
+        offsets[axis] = a[axis] - b[axis];
+        squares += offsets[axis] * offsets[axis];
+    }
+    (offsets, squares.map(f32::sqrt))
+}

@@ -1,0 +1,144 @@
+//! From a network's outputs to ordered quantiles, and their loss.
+//!
+//! The outputs are a logit for each anchor, then a log gap for each quantile, then a log scale:
+//! quantile k = Σ softmax(logits)·anchors + scale·(offset + the gaps from the median out to k).
+//! The median's own slot holds the offset. Choosing among anchors lets a network copy a
+//! neighbour's weight exactly, which a plain regression only ever approaches.
+
+use edgecp_linalg::{dot, exp, greater, lesser, reduce};
+use edgecp_models::pinball;
+
+use crate::describe::ANCHORS;
+use crate::transform::Emphasis;
+
+pub(crate) const QUANTILES: usize = 31;
+pub(crate) const MEDIAN: usize = QUANTILES / 2;
+/// The quantiles and the scale, which fill two vectors.
+const SLOTS: usize = QUANTILES + 1;
+pub(crate) const OUTPUTS: usize = ANCHORS + SLOTS;
+
+/// The share of the distribution below each quantile. The last slot is no quantile.
+pub(crate) const SHARES: [f32; SLOTS] = [
+    0.002, 0.005, 0.01, 0.02, 0.035, 0.05, 0.07, 0.095, 0.125, 0.16, 0.2, 0.25, 0.3, 0.36, 0.43,
+    0.5, 0.57, 0.64, 0.7, 0.75, 0.8, 0.84, 0.875, 0.905, 0.93, 0.95, 0.965, 0.98, 0.99, 0.995,
+    0.998, 0.0,
+];
+
+/// The gap at an output of zero. Those of a normal distribution are all near it at these shares.
+const GAP: f32 = 0.15;
+
+/// One row's quantiles, with what their derivative needs.
+pub(crate) struct Head {
+    pub quantiles: [f32; SLOTS],
+    choice: [f32; ANCHORS],
+    anchors: [f32; ANCHORS],
+    centre: f32,
+    /// Each quantile's distance from its neighbour towards the median.
+    gaps: [f32; SLOTS],
+    scale: f32,
+}
+
+impl Head {
+    #[inline(always)]
+    pub fn new(outputs: &[f32; OUTPUTS], given: &[f32; ANCHORS]) -> Self {
+        let (logits, rest) = outputs.split_at(ANCHORS);
+        let (mut choice, mut anchors, mut gaps) = ([0.0; ANCHORS], [0.0; ANCHORS], [0.0; SLOTS]);
+        for slot in 0..ANCHORS {
+            let present = given[slot].abs() < f32::INFINITY;
+            anchors[slot] = if present { given[slot] } else { 0.0 };
+            choice[slot] = if present { logits[slot] } else { f32::MIN };
+        }
+        let top = reduce([&choice; 2], f32::MIN, |logit, _| logit, greater);
+        for share in &mut choice {
+            *share = if *share > top - 25.0 {
+                exp(*share - top)
+            } else {
+                0.0
+            };
+        }
+        let total = reduce([&choice; 2], 0.0, |share, _| share, |a, b| a + b).recip();
+        choice.iter_mut().for_each(|share| *share *= total);
+        let centre = dot(&choice, &anchors);
+
+        let log_scale = rest[QUANTILES];
+        for slot in 0..SLOTS {
+            gaps[slot] = GAP * exp(greater(-16.0, lesser(4.0, rest[slot] + log_scale)));
+        }
+        let scale = exp(greater(-16.0, lesser(2.0, log_scale)));
+        let mut quantiles = [centre + scale * rest[MEDIAN]; SLOTS];
+        for step in 1..=MEDIAN {
+            quantiles[MEDIAN + step] = quantiles[MEDIAN + step - 1] + gaps[MEDIAN + step];
+            quantiles[MEDIAN - step] = quantiles[MEDIAN - step + 1] - gaps[MEDIAN - step];
+        }
+        Self {
+            quantiles,
+            choice,
+            anchors,
+            centre,
+            gaps,
+            scale,
+        }
+    }
+
+    /// The row's loss times `importance`. Its derivative by the outputs goes to `gradient`.
+    #[inline(always)]
+    pub fn loss(
+        &self,
+        loss: &Loss,
+        target: f32,
+        importance: f32,
+        gradient: &mut [f32; OUTPUTS],
+    ) -> f32 {
+        let (mut losses, mut slopes) = ([0.0; SLOTS], [0.0; SLOTS]);
+        let target = loss.emphasis.at(target).0;
+        for slot in 0..SLOTS {
+            let (position, steepness) = loss.emphasis.at(self.quantiles[slot]);
+            let (value, slope) = pinball(SHARES[slot], position, target);
+            losses[slot] = value * loss.weights[slot] * importance;
+            slopes[slot] = slope * loss.weights[slot] * importance * steepness;
+        }
+        let (by_logit, by_slot) = gradient.split_at_mut(ANCHORS);
+        let (mut above, mut below) = (0.0, 0.0);
+        for step in (1..=MEDIAN).rev() {
+            above += slopes[MEDIAN + step];
+            below += slopes[MEDIAN - step];
+            by_slot[MEDIAN + step] = above * self.gaps[MEDIAN + step];
+            by_slot[MEDIAN - step] = -below * self.gaps[MEDIAN - step];
+        }
+        let all = above + below + slopes[MEDIAN];
+        by_slot[MEDIAN] = all * self.scale;
+        by_slot[QUANTILES] = reduce(
+            [&slopes, &self.quantiles],
+            0.0,
+            |s, q| s * (q - self.centre),
+            |a, b| a + b,
+        );
+        for slot in 0..ANCHORS {
+            by_logit[slot] = all * self.choice[slot] * (self.anchors[slot] - self.centre);
+        }
+        reduce([&losses; 2], 0.0, |value, _| value, |a, b| a + b)
+    }
+}
+
+/// The pinball loss over all quantiles.
+pub(crate) struct Loss {
+    pub emphasis: Emphasis,
+    /// How much each quantile counts. The outer ones bound the interval, but have small losses.
+    pub weights: [f32; SLOTS],
+}
+
+impl Loss {
+    pub fn new(emphasis: Emphasis) -> Self {
+        let weight = |share: f32| {
+            if share > 0.0 {
+                (share * (1.0 - share) + 0.02).powf(-crate::knob("TAIL", 0.5)) / 64.0
+            } else {
+                0.0
+            }
+        };
+        Self {
+            emphasis,
+            weights: SHARES.map(weight),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The default method: intervals from the known weights around an edge.
+//!
+//! Each edge is described without its own weight: by its ends' weights, its triangles, its reverse,
+//! the flow through its ends, cross-fitted node factors and the user's attributes. Some of these
+//! are *anchors*, guesses at the weight itself. Small networks choose among the anchors and give
+//! quantiles around that choice, and the shortest windows of those quantiles are calibrated.
+//!
+//! ```
+//! use edgecp_context::CONTEXT;
+//! use edgecp_graph::{Kind, Split, WeightedGraph};
+//! use edgecp_method::{Alpha, Folds, Settings};
+//!
+//! // Each of 20 stars has one weight on all of its edges.
+//! let rows = (0..600).map(|i| (format!("hub {}", i % 20), i.to_string(), Some(f64::from(i % 20))));
+//! let data = WeightedGraph::from_edges(Kind::Undirected, rows)?;
+//! let split = Split::paper(&data.known_edges(), 0);
+//! let model = CONTEXT.fit(&Folds::new(&data, &split, Settings::default())?)?;
+//! assert!(model.edge_intervals(&split.test, Alpha::default())?[0].width() <= 2.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod adjacency;
+mod describe;
+mod fields;
+mod head;
+mod learn;
+mod model;
+mod transform;
+mod window;
+
+pub use model::{CONTEXT, Context, Learned};
+
+pub(crate) fn knob(name: &str, default: f32) -> f32 {
+    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
+        std::env::vars()
+            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_string(), v.parse().ok()?)))
+            .collect()
+    });
+    ALL.iter().find(|(k, _)| k == name).map_or(default, |x| x.1)
+}

@@ -1,0 +1,144 @@
+//! The trained method.
+
+use std::sync::Arc;
+
+use edgecp_conformal::{Alpha, Grid, Ladder};
+use edgecp_graph::{Graph, Question};
+use edgecp_linalg::{Mlp, vectorized};
+use edgecp_method::{Coverage, Error, Forecaster, Method, Origin, Range, Training, Tuning};
+use serde::{Deserialize, Serialize};
+
+use crate::describe::{Describer, Rows, Surroundings};
+use crate::head::{Head, OUTPUTS, QUANTILES};
+use crate::learn::{Standardiser, learn};
+use crate::transform::Transform;
+use crate::window::Windows;
+
+/// Shortest intervals from the known weights around each edge.
+pub const CONTEXT: Method = Method {
+    name: "context",
+    origin: Origin::Ours,
+    coverage: Coverage::Guaranteed,
+    tuning: Tuning::None,
+    train: |training, _| Ok(Box::new(Context::train(training)?)),
+};
+
+/// What is stored of a [`Context`]. It includes the training weights.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Learned {
+    surroundings: Arc<Surroundings>,
+    range: Range,
+    standardiser: Standardiser,
+    networks: Vec<Mlp>,
+}
+
+/// The trained model of [`CONTEXT`].
+#[derive(Debug)]
+pub struct Context {
+    describer: Describer,
+    learned: Learned,
+}
+
+impl Context {
+    fn train(training: &Training) -> Result<Self, Error> {
+        training.settings.progress.report("describing edges", 0, 1);
+        let weights = training.weights();
+        let range = Range::new(weights.clone())?;
+        let transform = Transform::new(&weights, &range);
+        drop(weights);
+        let mut levels = vec![f32::NAN; training.graph.edge_count()];
+        for (edge, weight) in training.known() {
+            let level = Some(transform.level(weight)).filter(|level| level.is_finite());
+            *levels.get_mut(edge as usize).ok_or(Error::NoEdge(edge))? =
+                level.ok_or(Error::Diverged)?;
+        }
+        let describer = Describer::fit(
+            training.graph.clone(),
+            transform,
+            levels,
+            training.settings.seed,
+        );
+        let (standardiser, networks) = learn(&describer, training)?;
+        let learned = Learned {
+            surroundings: describer.stored.clone(),
+            range,
+            standardiser,
+            networks,
+        };
+        Ok(Self { describer, learned })
+    }
+
+    /// What to store.
+    pub fn learned(&self) -> &Learned {
+        &self.learned
+    }
+
+    /// Rebuilds the model from what was stored, after checking that it fits the graph.
+    pub fn restore(graph: Arc<Graph>, learned: Learned) -> Result<Self, Error> {
+        let Learned {
+            standardiser,
+            networks,
+            range,
+            surroundings,
+        } = &learned;
+        let fits = |mlp: &Mlp| [mlp.inputs(), mlp.outputs()] == [standardiser.width(), OUTPUTS];
+        Error::unless(
+            !networks.is_empty() && networks.iter().all(fits),
+            "networks",
+        )?;
+        range.validate(&graph)?;
+        Ok(Self {
+            describer: Describer::restore(graph, surroundings.clone())?,
+            learned,
+        })
+    }
+}
+
+impl Forecaster for Context {
+    fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error> {
+        let Learned {
+            surroundings,
+            range,
+            standardiser,
+            networks,
+        } = &self.learned;
+        let mut rows = Rows::default();
+        for question in questions {
+            Error::unless(question.fits(&self.describer.graph), "questions and graph")?;
+            self.describer.describe(question, [false; 2], &mut rows);
+        }
+        let inputs = standardiser.inputs(&rows);
+        let mut means = vec![[0.0; QUANTILES]; questions.len()];
+        for network in networks {
+            let outputs = network.forward(&inputs);
+            let rows = outputs
+                .as_chunks()
+                .0
+                .iter()
+                .zip(&rows.anchors)
+                .zip(&mut means);
+            vectorized(
+                #[inline(always)]
+                || {
+                    for ((outputs, anchors), means) in rows {
+                        for (mean, quantile) in
+                            means.iter_mut().zip(Head::new(outputs, anchors).quantiles)
+                        {
+                            *mean += quantile / networks.len() as f32;
+                        }
+                    }
+                },
+            );
+        }
+        let windows = Windows::new(alpha, &surroundings.transform, range, self.grid());
+        Ok(means.iter().map(|levels| windows.ladder(levels)).collect())
+    }
+
+    fn uses_edge_attributes(&self) -> bool {
+        true
+    }
+
+    fn grid(&self) -> Grid {
+        self.learned.range.grid()
+    }
+}

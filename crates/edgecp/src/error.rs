@@ -1,0 +1,54 @@
+//! Everything that can go wrong.
+
+use std::path::PathBuf;
+
+use edgecp_method::InvalidAlpha;
+
+/// Everything that can go wrong.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file cannot be read as a graph or as pairs.
+    #[error(transparent)]
+    Read(#[from] edgecp_read::Error),
+    /// Rows do not make a graph.
+    #[error(transparent)]
+    Graph(#[from] edgecp_graph::Error),
+    /// Alpha is not between 0 and 1.
+    #[error(transparent)]
+    Alpha(#[from] InvalidAlpha),
+    /// A method cannot be fitted or cannot answer.
+    #[error(transparent)]
+    Method(#[from] edgecp_method::Error),
+    /// No method has the name.
+    #[error("there is no method {0:?}; the methods are {names}", names = crate::methods::names())]
+    UnknownMethod(String),
+    /// The method's models cannot be saved.
+    #[error("a {0} model cannot be saved; those of {names} can", names = crate::saved::SAVABLE.join(", "))]
+    NotSavable(String),
+    /// The pairs lack an attribute that the model uses.
+    #[error(
+        "the model uses the attribute {0:?}, which these pairs lack or mostly lack; add that column, \
+         or fit a model without it"
+    )]
+    MissingAttribute(String),
+    /// The pattern hid no weight.
+    #[error("no weight was hidden, because the graph is too small for this pattern")]
+    NothingHidden,
+    /// A model cannot be written.
+    #[error("cannot save the model to {}", path.display())]
+    Save {
+        /// Where it was to go.
+        path: PathBuf,
+        /// Why not.
+        source: edgecp_store::Error,
+    },
+    /// A file is not a whole model of a known version.
+    #[error("cannot load {} as a model", path.display())]
+    Load {
+        /// The file.
+        path: PathBuf,
+        /// Why not.
+        source: edgecp_store::Error,
+    },
+}

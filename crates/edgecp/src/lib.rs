@@ -1,0 +1,44 @@
+//! Predicts the unknown edge weights of a graph, each with an interval that holds the truth with a
+//! stated probability.
+//!
+//! Get a [`WeightedGraph`] from a file ([`read`]), from tuples or from petgraph. Fit a [`Model`] to
+//! it, and ask for an [`Answer`] for its blanks or for any [`Pairs`]. A model can be saved, and
+//! [`evaluate`] shows how the [`METHODS`] do on your graph.
+//!
+//! ```
+//! use edgecp::{Kind, Model, Options, WeightedGraph};
+//!
+//! // Each of five hubs has one weight on all of its edges. The last edge's is unknown.
+//! let weight = |i: u32| (i < 499).then_some(f64::from(i % 5));
+//! let rows = (0..500).map(|i| (format!("hub {}", i % 5), format!("leaf {i}"), weight(i)));
+//! let data = WeightedGraph::from_edges(Kind::Undirected, rows)?;
+//! let model = Model::fit(&data, &Options::default())?;
+//! let answer = model.predict_blanks()?[0];
+//! assert_eq!((answer.source, answer.target, answer.prediction), ("hub 4", "leaf 499", 4.0));
+//! # Ok::<(), edgecp::Error>(())
+//! ```
+
+mod answer;
+mod error;
+mod evaluate;
+mod gaps;
+mod methods;
+mod model;
+mod options;
+mod saved;
+
+pub use answer::{Answer, Basis, write_csv};
+pub use edgecp_eval::Evaluation;
+pub use edgecp_graph::{Attribute, Hiding, Kind, Repeats, WeightedGraph};
+pub use edgecp_method::Progress;
+pub use edgecp_read::{Decimal, Pairs, ReadOptions, Source, Summary, read_edges, read_pairs};
+pub use error::Error;
+pub use evaluate::evaluate;
+pub use methods::{METHODS, method};
+pub use model::Model;
+pub use options::Options;
+
+/// Reads a graph from a file in any supported format. [`read_edges`] takes options.
+pub fn read(path: impl AsRef<std::path::Path>) -> Result<WeightedGraph, Error> {
+    Ok(read_edges(Source::from_path(path)?, None, &ReadOptions::default())?.0)
+}

@@ -1,0 +1,79 @@
+//! The settings of a fit.
+
+use edgecp_blanks::Plan;
+use edgecp_graph::WeightedGraph;
+use edgecp_method::{Alpha, Folds, Method, Progress, Settings};
+
+use crate::{Error, METHODS};
+
+/// The settings of a fit. Each is checked when it is set.
+///
+/// | Setting | Default | Range |
+/// |---|---|---|
+/// | [`method`](Self::method) | `context` | a name in [`METHODS`] |
+/// | [`alpha`](Self::alpha) | 0.1 | strictly between 0 and 1 |
+/// | [`seed`](Self::seed) | 0 | any |
+/// | [`progress`](Self::progress) | silent | |
+///
+/// The work runs on rayon's current thread pool.
+#[derive(Debug, Clone)]
+pub struct Options {
+    pub(crate) method: Method,
+    pub(crate) settings: Settings,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            method: METHODS[0],
+            settings: Settings::default(),
+        }
+    }
+}
+
+impl Options {
+    /// Chooses the method by name.
+    pub fn method(self, name: &str) -> Result<Self, Error> {
+        Ok(Self {
+            method: crate::method(name)?,
+            ..self
+        })
+    }
+
+    /// Sets the share of intervals that may miss.
+    pub fn alpha(mut self, alpha: f64) -> Result<Self, Error> {
+        self.settings.alpha = Alpha::new(alpha)?;
+        Ok(self)
+    }
+
+    /// Sets the seed, which fixes every result whatever the number of threads.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = seed;
+        self
+    }
+
+    /// Sets what hears how far the work has come.
+    pub fn progress(mut self, progress: Progress) -> Self {
+        self.settings.progress = progress;
+        self
+    }
+
+    /// Deals the known weights into folds that suit the blanks and all of `methods`.
+    pub(crate) fn folds(&self, data: &WeightedGraph, methods: &[Method]) -> Result<Folds, Error> {
+        let Settings {
+            alpha,
+            seed,
+            progress,
+        } = &self.settings;
+        progress.report("choosing the folds", 0, 1);
+        let needed = methods
+            .iter()
+            .map(|method| method.calibration_needed(*alpha))
+            .max()
+            .unwrap_or(1);
+        let Plan { split, shift } = Plan::new(data.graph(), &data.known_edges(), needed, *seed)?;
+        let mut folds = Folds::new(data, &split, self.settings.clone())?;
+        folds.training.shift = shift;
+        Ok(folds)
+    }
+}

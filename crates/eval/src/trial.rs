@@ -1,0 +1,40 @@
+//! One method on one split.
+
+use std::time::Instant;
+
+use edgecp_method::{Calibrated, Error, Fold, Folds, Interval};
+
+use crate::Metrics;
+
+/// A calibrated model and how it did on weights that it was never shown.
+pub struct Trial {
+    /// The model.
+    pub model: Calibrated,
+    /// Its interval for each test edge.
+    pub intervals: Vec<Interval>,
+    /// Their scores.
+    pub metrics: Metrics,
+    /// The time to train, calibrate and answer. A shared model counts for each method in full.
+    pub seconds: f64,
+}
+
+impl Trial {
+    /// Times `fit`, which sees the folds alone, and scores its model on `test`.
+    pub fn run(
+        fit: impl FnOnce(&Folds) -> Result<Calibrated, Error>,
+        folds: &Folds,
+        test: &Fold,
+    ) -> Result<Self, Error> {
+        let (start, saved) = (Instant::now(), folds.training.time_saved());
+        let model = fit(folds)?;
+        let intervals = model.edge_intervals(&test.edges, model.alpha())?;
+        let seconds = (start.elapsed() + folds.training.time_saved() - saved).as_secs_f64();
+        let metrics = Metrics::new(&intervals, &test.weights, model.alpha());
+        Ok(Self {
+            model,
+            intervals,
+            metrics,
+            seconds,
+        })
+    }
+}
