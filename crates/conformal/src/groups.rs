@@ -1,50 +1,26 @@
 //! Calibration within groups of similar cases.
 
-use crate::{Alpha, weighted_quantile};
+use crate::strata::effective_count;
+use crate::{Alpha, Scored, Strata};
 
 /// A group is calibrated alone only if this many of its cases are expected to miss.
 const MISSES_PER_GROUP: f64 = 5.0;
 
-/// One calibration case.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Scored {
-    /// Its score.
-    pub score: f64,
-    /// Its group. Groups with neighbouring numbers are the most alike.
-    pub group: usize,
-    /// How much it counts: the odds of a case like it being asked about.
-    pub importance: f64,
-}
-
-/// The conformal quantile of each of the groups `0..groups`.
-///
-/// A group that is too small for `alpha` takes in its neighbours, the higher one first, until it
-/// is large enough. The new case counts as much as a case drawn by importance does on average.
-pub fn group_quantiles(cases: &[Scored], groups: usize, alpha: Alpha) -> Vec<f64> {
-    let level = |group: usize| {
+/// Calibrates each group of cases by itself. Neighbouring groups should be the most alike: one that
+/// is too small for `alpha` takes in its neighbours, the later ones first, until it is large enough.
+pub fn calibrate_groups<const N: usize>(groups: &[Vec<Scored>; N], alpha: Alpha) -> [Strata; N] {
+    std::array::from_fn(|group| {
         let (mut low, mut high) = (group, group);
         loop {
-            let members = cases
-                .iter()
-                .filter(|case| (low..=high).contains(&case.group));
-            let scores: Vec<_> = members.map(|case| (case.score, case.importance)).collect();
-            let total: f64 = scores.iter().map(|(_, weight)| weight).sum();
-            let own = scores
-                .iter()
-                .map(|(_, weight)| weight * weight)
-                .sum::<f64>()
-                / total;
-            if total / own * alpha.get() >= MISSES_PER_GROUP || (low, high) == (0, groups - 1) {
-                return weighted_quantile(&scores, own, alpha);
+            let cases = groups[low..=high].concat();
+            if effective_count(&cases) * alpha.get() >= MISSES_PER_GROUP
+                || (low, high) == (0, N - 1)
+            {
+                return Strata::new(&cases, alpha);
             }
-            if high < groups - 1 {
-                high += 1
-            } else {
-                low -= 1
-            }
+            if high < N - 1 { high += 1 } else { low -= 1 }
         }
-    };
-    (0..groups).map(level).collect()
+    })
 }
 
 /// Cuts a range of values into bins of about equal count. Equal values share a bin.

@@ -3,8 +3,9 @@
 //! A model describes each case by a [`Ladder`] of nested intervals. A known case's score is the
 //! level at which its ladder first holds the truth. The [`quantile`] of those scores is the level
 //! at which a new case's [`Interval`] holds the truth with probability at least 1 − [`Alpha`].
-//! [`weighted_quantile`] and [`group_quantiles`] serve cases that are not a random sample, and a
-//! [`Grid`] keeps bounds whole where the values are.
+//! [`Strata`] keep that true for hard and easy cases alike, [`weighted_quantile`] and
+//! [`calibrate_groups`] serve cases that are not a random sample, and a [`Grid`] keeps bounds whole
+//! where the values are.
 //!
 //! ```
 //! use edgecp_conformal::{Alpha, Ladder, quantile};
@@ -22,8 +23,10 @@ mod grid;
 mod groups;
 mod ladder;
 mod rank;
+mod strata;
 
 pub use grid::Grid;
-pub use groups::{Bins, Scored, group_quantiles};
+pub use groups::{Bins, calibrate_groups};
 pub use ladder::{Interval, Ladder};
 pub use rank::{Alpha, InvalidAlpha, quantile, weighted_quantile};
+pub use strata::{Scored, Strata};

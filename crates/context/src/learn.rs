@@ -75,6 +75,29 @@ impl Standardiser {
     }
 }
 
+/// How much training a large graph gets.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Effort {
+    most_examples: usize,
+    fewest_epochs: usize,
+}
+
+impl Effort {
+    pub const UNLIMITED: Self = Self {
+        most_examples: usize::MAX,
+        fewest_epochs: 16,
+    };
+}
+
+impl Default for Effort {
+    fn default() -> Self {
+        Self {
+            most_examples: knob("ROWS", 400_000.0) as usize,
+            fewest_epochs: 4,
+        }
+    }
+}
+
 /// Described training edges, in random order.
 struct Examples {
     inputs: Vec<f32>,
@@ -86,10 +109,11 @@ struct Examples {
 pub(crate) fn learn(
     describer: &Describer,
     training: &Training,
+    effort: Effort,
 ) -> Result<(Standardiser, Vec<Mlp>), Error> {
-    let (standardiser, examples) = examples(describer, training);
+    let (standardiser, examples) = examples(describer, training, effort);
     let members = knob("MEMBERS", 2.0) as usize;
-    let member = |member| train_member(member, &examples, describer, &training.settings);
+    let member = |member| train_member(member, &examples, describer, &training.settings, effort);
     let networks = (0..members)
         .into_par_iter()
         .map(member)
@@ -97,12 +121,14 @@ pub(crate) fn learn(
     Ok((standardiser, networks))
 }
 
-fn examples(describer: &Describer, training: &Training) -> (Standardiser, Examples) {
+fn examples(
+    describer: &Describer,
+    training: &Training,
+    effort: Effort,
+) -> (Standardiser, Examples) {
     let mut random = generator(training.settings.seed, "examples");
     let mut edges: Vec<_> = training.known().map(|(edge, _)| edge).collect();
-    let edges = edges
-        .partial_shuffle(&mut random, knob("ROWS", 400_000.0) as usize)
-        .0;
+    let edges = edges.partial_shuffle(&mut random, effort.most_examples).0;
     // As many examples have an end without weights as questions do, and a tenth of those both.
     let cold_share = training
         .shift
@@ -164,6 +190,7 @@ fn train_member(
     examples: &Examples,
     describer: &Describer,
     settings: &Settings,
+    effort: Effort,
 ) -> Result<Mlp, Error> {
     let count = examples.targets.len();
     let width = examples.inputs.len() / count;
@@ -193,7 +220,7 @@ fn train_member(
         examples: count - held,
         batch: ((knob("BATCH", 192.0) * size.powf(0.33)) as usize).clamp(48, 576),
         epochs: ((knob("EPOCHS", 16.0) * size.powf(-knob("EPOCHP", 0.35))).round() as usize)
-            .clamp(4, 80),
+            .clamp(effort.fewest_epochs, 80),
         adam: AdamSettings {
             rate: knob("RATE", 0.005),
             penalty: 0.0,

@@ -28,7 +28,7 @@ mod model;
 mod transform;
 mod window;
 
-pub use model::{CONTEXT, Context, Learned};
+pub use model::{CONTEXT, Context, Learned, UNABRIDGED};
 
 pub(crate) fn knob(name: &str, default: f32) -> f32 {
     static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {

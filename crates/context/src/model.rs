@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use edgecp_conformal::{Alpha, Grid, Ladder};
-use edgecp_graph::{Graph, Question};
+use edgecp_graph::{Graph, Question, Questions};
 use edgecp_linalg::{Mlp, vectorized};
 use edgecp_method::{Coverage, Error, Forecaster, Method, Origin, Range, Training, Tuning};
 use serde::{Deserialize, Serialize};
 
 use crate::describe::{Describer, Rows, Surroundings};
-use crate::head::{Head, OUTPUTS, QUANTILES};
-use crate::learn::{Standardiser, learn};
+use crate::head::{Head, MEDIAN, OUTPUTS, QUANTILES};
+use crate::learn::{Effort, Standardiser, learn};
 use crate::transform::Transform;
 use crate::window::Windows;
 
@@ -20,7 +20,14 @@ pub const CONTEXT: Method = Method {
     origin: Origin::Ours,
     coverage: Coverage::Guaranteed,
     tuning: Tuning::None,
-    train: |training, _| Ok(Box::new(Context::train(training)?)),
+    train: |training, _| Ok(Box::new(Context::train(training, Effort::default())?)),
+};
+
+/// [`CONTEXT`] without its savings on large graphs, to measure what they cost.
+pub const UNABRIDGED: Method = Method {
+    name: "context-unabridged",
+    train: |training, _| Ok(Box::new(Context::train(training, Effort::UNLIMITED)?)),
+    ..CONTEXT
 };
 
 /// What is stored of a [`Context`]. It includes the training weights.
@@ -30,6 +37,7 @@ pub struct Learned {
     range: Range,
     standardiser: Standardiser,
     networks: Vec<Mlp>,
+    typical_width: f64,
 }
 
 /// The trained model of [`CONTEXT`].
@@ -40,7 +48,7 @@ pub struct Context {
 }
 
 impl Context {
-    fn train(training: &Training) -> Result<Self, Error> {
+    fn train(training: &Training, effort: Effort) -> Result<Self, Error> {
         training.settings.progress.report("describing edges", 0, 1);
         let weights = training.weights();
         let range = Range::new(weights.clone())?;
@@ -58,14 +66,17 @@ impl Context {
             levels,
             training.settings.seed,
         );
-        let (standardiser, networks) = learn(&describer, training)?;
+        let (standardiser, networks) = learn(&describer, training, effort)?;
         let learned = Learned {
             surroundings: describer.stored.clone(),
             range,
             standardiser,
             networks,
+            typical_width: 0.0,
         };
-        Ok(Self { describer, learned })
+        let mut context = Self { describer, learned };
+        context.learned.typical_width = context.typical_width(training)?;
+        Ok(context)
     }
 
     /// What to store.
@@ -80,6 +91,7 @@ impl Context {
             networks,
             range,
             surroundings,
+            ..
         } = &learned;
         let fits = |mlp: &Mlp| [mlp.inputs(), mlp.outputs()] == [standardiser.width(), OUTPUTS];
         Error::unless(
@@ -94,13 +106,13 @@ impl Context {
     }
 }
 
-impl Forecaster for Context {
-    fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error> {
+impl Context {
+    /// The networks' mean quantiles for each question, as levels.
+    fn quantiles(&self, questions: &[Question]) -> Result<Vec<[f32; QUANTILES]>, Error> {
         let Learned {
-            surroundings,
-            range,
             standardiser,
             networks,
+            ..
         } = &self.learned;
         let mut rows = Rows::default();
         for question in questions {
@@ -130,8 +142,56 @@ impl Forecaster for Context {
                 },
             );
         }
-        let windows = Windows::new(alpha, &surroundings.transform, range, self.grid());
-        Ok(means.iter().map(|levels| windows.ladder(levels)).collect())
+        Ok(means)
+    }
+
+    /// The mean distance between the 5% and the 95% quantile on some validation edges.
+    fn typical_width(&self, training: &Training) -> Result<f64, Error> {
+        let edges = &training.validation.edges;
+        let sample: Vec<_> = edges
+            .iter()
+            .copied()
+            .step_by(edges.len() / 1000 + 1)
+            .collect();
+        let quantiles =
+            self.quantiles(&Questions::about_edges(&training.graph, &sample).to_vec())?;
+        let (transform, range) = (&self.learned.surroundings.transform, &self.learned.range);
+        let weight = |level| {
+            transform
+                .weight(level)
+                .max(range.quantile(0.0))
+                .min(range.quantile(1.0))
+        };
+        let width =
+            |levels: &[f32; QUANTILES]| weight(levels[MEDIAN + 10]) - weight(levels[MEDIAN - 10]);
+        Ok(quantiles.iter().map(width).sum::<f64>() / sample.len().max(1) as f64)
+    }
+}
+
+impl Forecaster for Context {
+    fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error> {
+        let Learned {
+            surroundings,
+            range,
+            typical_width,
+            ..
+        } = &self.learned;
+        let windows = Windows::new(
+            alpha,
+            &surroundings.transform,
+            range,
+            self.grid(),
+            *typical_width,
+        );
+        Ok(self
+            .quantiles(questions)?
+            .iter()
+            .map(|levels| windows.ladder(levels))
+            .collect())
+    }
+
+    fn size(&self, ladder: &Ladder) -> f64 {
+        crate::window::nominal_width(ladder)
     }
 
     fn uses_edge_attributes(&self) -> bool {

@@ -17,21 +17,45 @@ const NOMINAL: usize = 4;
 /// A place in the distribution: a knot, and how far it is from there to the next.
 type Place = (usize, f64);
 
+/// A window that is compared, by where its ends lie.
+type Candidate = [Place; 2];
+
+/// The width of the rung that leaves out α. A ladder starts with a point, before its windows.
+pub(crate) fn nominal_width(ladder: &Ladder) -> f64 {
+    ladder.interval(NOMINAL as f64 + 1.0).width()
+}
+
+/// The share of the distribution below a knot.
+fn share(knot: usize) -> f64 {
+    match knot {
+        0 => 0.0,
+        1..=QUANTILES => f64::from(SHARES[knot - 1]),
+        _ => 1.0,
+    }
+}
+
 /// The windows that are compared for one α. They are the same for every edge.
 pub(crate) struct Windows<'a> {
     transform: &'a Transform,
     outer: [[f64; 2]; 4],
-    step: f64,
-    candidates: [Vec<[Place; 2]>; MISSES.len()],
+    /// What every window gains at each end.
+    margin: f64,
+    /// What a unit of expected miss costs, in units of width.
+    miss_price: f64,
+    candidates: [Vec<Candidate>; MISSES.len()],
+    mp: f64,
+    rel: f64,
+    half: f64,
 }
 
 impl<'a> Windows<'a> {
-    pub fn new(alpha: Alpha, transform: &'a Transform, range: &Range, grid: Grid) -> Self {
-        let share = |knot: usize| match knot {
-            0 => 0.0,
-            1..=QUANTILES => f64::from(SHARES[knot - 1]),
-            _ => 1.0,
-        };
+    pub fn new(
+        alpha: Alpha,
+        transform: &'a Transform,
+        range: &Range,
+        grid: Grid,
+        typical_width: f64,
+    ) -> Self {
         let place = |at: f64| {
             let knot = (1..KNOTS - 1).take_while(|&knot| share(knot) <= at).count();
             (knot, (at - share(knot)) / (share(knot + 1) - share(knot)))
@@ -46,11 +70,17 @@ impl<'a> Windows<'a> {
                 .map(|below| [place(below), place(1.0 - miss + below)])
                 .collect()
         });
+        let margin = typical_width * f64::from(knob("MARGIN", 0.02));
+        let miss_price = f64::from(knob("PRICE", 0.25)) * 2.0 / alpha.get();
         Self {
             transform,
             outer: outer_rungs(range),
-            step: grid.step(),
+            margin,
+            miss_price,
             candidates,
+            mp: knob("MP", 0.0).into(),
+            rel: knob("REL", 0.0).into(),
+            half: grid.step() * f64::from(knob("PAD", 0.5)),
         }
     }
 
@@ -72,19 +102,37 @@ impl<'a> Windows<'a> {
                 weight
             }
         });
+        // The expected distance by which the weight falls below each knot, and above it.
+        let (mut under, mut over) = ([0.0; KNOTS], [0.0; KNOTS]);
+        for (rising, falling) in (1..KNOTS).zip((0..KNOTS - 1).rev()) {
+            under[rising] = under[rising - 1]
+                + (knots[rising] - knots[rising - 1]) * share(rising).midpoint(share(rising - 1));
+            over[falling] = over[falling + 1]
+                + (knots[falling + 1] - knots[falling])
+                    * (1.0 - share(falling).midpoint(share(falling + 1)));
+        }
+        let as_lower: [f64; KNOTS] =
+            std::array::from_fn(|knot| self.miss_price * under[knot] - knots[knot]);
+        let as_upper: [f64; KNOTS] =
+            std::array::from_fn(|knot| self.miss_price * over[knot] + knots[knot]);
+        let at = |values: &[f64; KNOTS], (knot, part): Place| {
+            values[knot] + part * (values[knot + 1] - values[knot])
+        };
+
         let median = knots[MEDIAN + 1];
-        let at = |(knot, part): Place| knots[knot] + part * (knots[knot + 1] - knots[knot]);
-        let pad = self.step * f64::from(knob("PAD", 0.5));
-        let mut rungs = self.candidates.each_ref().map(|candidates| {
-            let (mut best, mut shortest) = ([median; 2], f64::INFINITY);
-            for places in candidates {
-                let [lower, upper] = places.map(at);
-                // Windows of one length are told apart by their order, not by rounding.
-                if upper - lower < shortest * (1.0 - 1e-9) {
-                    (best, shortest) = ([lower, upper], upper - lower);
+        let mut rungs: [[f64; 2]; MISSES.len()] = std::array::from_fn(|rung| {
+            let (mut best, mut cheapest) = ([(0, 0.0); 2], f64::INFINITY);
+            for &[lower, upper] in &self.candidates[rung] {
+                let cost = at(&as_lower, lower) + at(&as_upper, upper);
+                // Windows of one cost are told apart by their order, not by rounding.
+                if cost < cheapest * (1.0 - 1e-9) {
+                    (best, cheapest) = ([lower, upper], cost);
                 }
             }
-            [(best[0] - pad).max(least), (best[1] + pad).min(most)]
+            let [lower, upper] = best.map(|place| at(&knots, place));
+            let margin = self.margin * (rung as f64 / 4.0).powf(self.mp) + self.half;
+            let _ = self.rel;
+            [(lower - margin).max(least), (upper + margin).min(most)]
         });
         for rung in (0..NOMINAL).rev() {
             let [lower, upper] = rungs[rung + 1];

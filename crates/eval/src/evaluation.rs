@@ -38,6 +38,13 @@ pub struct Outcome {
     drawn: Vec<(Interval, f64)>,
 }
 
+impl Outcome {
+    /// A sample of the intervals against the truth.
+    pub fn picture(&self, title: &str) -> plot::Plot {
+        plot::intervals(title, &self.drawn)
+    }
+}
+
 /// How several methods did on the same hidden weights.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
@@ -208,7 +215,7 @@ impl Evaluation {
             Block::Table(self.table()),
             Block::Heading("Intervals against the truth".into()),
             Block::Text("A sample of the hidden edges, ordered by prediction. Bars are intervals, and dots are true weights, red where they were missed.".into()),
-            Block::Figures(self.methods.iter().map(|outcome| plot::intervals(outcome.method, &outcome.drawn)).collect()),
+            Block::Figures(self.methods.iter().map(|outcome| outcome.picture(outcome.method)).collect()),
             Block::Heading("Coverage".into()),
             Block::Text("The dashed line is what was asked for. The guarantee is an average over all edges, so single groups may lie above or below it.".into()),
             Block::Figures(vec![

@@ -103,16 +103,43 @@ pub fn lines(axes: Axes, series: &[Series], ideal: [[f64; 2]; 2]) -> Plot {
     })
 }
 
-/// A row of dots for each strip, a cross for its reference, and a dashed line at `ideal`.
-pub fn strips(axes: Axes, strips: &[Strip], ideal: Option<f64>) -> Plot {
+/// The horizontal scale of a [`strips`] plot.
+#[derive(Debug, Clone, Copy)]
+pub enum Ruler {
+    /// A window around a dashed line. Values beyond it are written out at its ends.
+    Around {
+        /// Where the line is.
+        ideal: f64,
+        /// How far the window reaches on each side.
+        reach: f64,
+    },
+    /// A logarithmic scale that holds every positive value.
+    Logarithmic,
+}
+
+/// A row of dots for each strip, and a cross for its reference.
+pub fn strips(axes: Axes, strips: &[Strip], ruler: Ruler) -> Plot {
+    let place = |value: f64| match ruler {
+        Ruler::Around { ideal, reach } => value.max(ideal - reach).min(ideal + reach),
+        Ruler::Logarithmic => value.max(1e-9).log10(),
+    };
+    let label = |x: &f64| match ruler {
+        Ruler::Around { .. } => tick(x),
+        Ruler::Logarithmic => format!("{:.*}", (1.0 - x.floor()).max(0.0) as usize, 10f64.powf(*x)),
+    };
     let values = strips
         .iter()
         .flat_map(|strip| strip.values.iter().chain(&strip.reference));
-    let rows = strips.len() as f64;
-    let ranges = [padded(values.copied().chain(ideal)), 0.5 - rows..0.5];
+    let (rows, across) = (
+        strips.len() as f64,
+        match ruler {
+            Ruler::Around { ideal, reach } => padded([ideal - reach, ideal + reach].into_iter()),
+            Ruler::Logarithmic => padded(values.map(|&value| place(value))),
+        },
+    );
     draw(axes.title, 100 + 22 * strips.len() as u32, |area| {
-        let mut chart = chart(area, axes, ranges, 135, &|_| String::new())?;
-        if let Some(ideal) = ideal {
+        let mut chart = chart(area, axes, [across.clone(), 0.5 - rows..0.5], 125, &label)?;
+        if let Ruler::Around { ideal, .. } = ruler {
             chart.draw_series(DashedLineSeries::new(
                 [(ideal, 0.5), (ideal, 0.5 - rows)],
                 6,
@@ -122,20 +149,32 @@ pub fn strips(axes: Axes, strips: &[Strip], ideal: Option<f64>) -> Plot {
         }
         for (row, strip) in (0..).map(|row| -f64::from(row)).zip(strips) {
             let (_, height) = chart.backend_coord(&(0.0, row));
-            area.draw(&Text::new(strip.name.clone(), (12, height - 6), (FONT, 15)))?;
-            let across = [chart.x_range().start, chart.x_range().end].map(|x| (x, row));
-            chart.draw_series([PathElement::new(across, GREY.mix(0.15))])?;
+            area.draw(&Text::new(strip.name.clone(), (12, height - 5), (FONT, 15)))?;
+            chart.draw_series([PathElement::new(
+                [(across.start, row), (across.end, row)],
+                GREY.mix(0.15),
+            )])?;
             chart.draw_series(
                 strip
                     .values
                     .iter()
-                    .map(|&x| Circle::new((x, row), 4, COLOURS[0].mix(0.6).filled())),
+                    .map(|&x| Circle::new((place(x), row), 4, COLOURS[0].mix(0.6).filled())),
             )?;
             chart.draw_series(
                 strip
                     .reference
-                    .map(|x| Cross::new((x, row), 4, COLOURS[4].stroke_width(2))),
+                    .map(|x| Cross::new((place(x), row), 4, COLOURS[4].stroke_width(2))),
             )?;
+            let mean = strip.values.iter().sum::<f64>() / strip.values.len() as f64;
+            if matches!(ruler, Ruler::Around { .. }) && place(mean) != mean {
+                let (x, _) = chart.backend_coord(&(place(mean), row));
+                let (text, x) = if mean < place(mean) {
+                    (format!("← {mean:.1}"), x + 10)
+                } else {
+                    (format!("{mean:.1} →"), x - 54)
+                };
+                area.draw(&Text::new(text, (x, height - 5), (FONT, 15)))?;
+            }
         }
         Ok(())
     })
@@ -195,7 +234,7 @@ fn chart<'a, 'b>(
     axes: Axes,
     [x, y]: [Range<f64>; 2],
     left: u32,
-    y_label: &dyn Fn(&f64) -> String,
+    x_label: &dyn Fn(&f64) -> String,
 ) -> Result<Chart<'a, 'b>, Box<dyn Error>> {
     let mut builder = ChartBuilder::on(area);
     builder
@@ -209,8 +248,8 @@ fn chart<'a, 'b>(
         .y_desc(axes.y)
         .x_labels(7)
         .y_labels(if axes.y.is_empty() { 0 } else { 7 });
-    mesh.x_label_formatter(&tick)
-        .y_label_formatter(y_label)
+    mesh.x_label_formatter(x_label)
+        .y_label_formatter(&tick)
         .label_style((FONT, 15));
     mesh.max_light_lines(0)
         .bold_line_style(GREY.mix(0.15))

@@ -85,6 +85,11 @@ impl<T: Into<String>> From<T> for Cell {
 }
 
 impl Cell {
+    /// The cell's text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// The same cell with a second figure to compare it with.
     pub fn beside(self, aside: Option<String>) -> Self {
         Self { aside, ..self }

@@ -19,6 +19,9 @@ pub enum Score {
 }
 
 impl Score {
+    /// The four scores, in the paper's order.
+    pub const ALL: [Self; 4] = [Self::Cat, Self::Max, Self::Sum, Self::Min];
+
     /// The score of the move `moved + along · direction`.
     #[inline(always)]
     pub(crate) fn of(self, norm: Norm, moved: &[f32], along: f32, direction: &[f32]) -> f32 {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::methods::{converged, tuned};
 use crate::{Design, Examples, LatentBand, Score};
 
-/// A band for each score, in the order cat, max, sum, min. All have the η and M that were tuned
+/// A band for each score. All have the η and M that were tuned
 /// for `cat`, and none is scaled: tuning or scaling each would hide how they differ.
 pub fn scores(folds: &Folds, norm: Norm) -> Result<Vec<(Score, Calibrated)>, Error> {
     let Folds {
@@ -44,10 +44,7 @@ pub fn scores(folds: &Folds, norm: Norm) -> Result<Vec<(Score, Calibrated)>, Err
             )?,
         ))
     };
-    [Score::Cat, Score::Max, Score::Sum, Score::Min]
-        .into_iter()
-        .map(model)
-        .collect()
+    Score::ALL.into_iter().map(model).collect()
 }
 
 /// `edge-cp` with another way to bound the decoder.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use edgecp_conformal::{Alpha, Interval, Ladder, Scored, group_quantiles, quantile};
+use edgecp_conformal::{Alpha, Interval, Ladder, Scored, Strata, calibrate_groups, quantile};
 use edgecp_graph::{Graph, Question, Questions};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -35,7 +35,7 @@ pub struct Calibration {
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 struct Levels {
-    by_group: [f64; GROUPS],
+    by_group: [Strata; GROUPS],
     without_model: Interval,
 }
 
@@ -184,7 +184,10 @@ impl Calibrated {
             .filter(|q| self.answers(q))
             .collect();
         let answers = self.read_ladders("answering", &asked, alpha, |row, ladder| {
-            grid.interval(ladder, levels.by_group[self.cold_ends(&asked[row])])
+            grid.interval(
+                ladder,
+                levels.by_group[self.group(&asked[row])].level(self.forecaster.size(ladder)),
+            )
         })?;
         let mut answers = answers.into_iter();
         let interval = |question| {
@@ -224,7 +227,7 @@ impl Calibrated {
         Error::unless_enough(fold.edges.len(), alpha.scores_needed(), alpha)?;
         let by_group = match fixed {
             true if alpha != self.alpha() => return Err(Error::FixedAlpha(self.alpha().get())),
-            true => [1.0; GROUPS],
+            true => [Strata::uniform(1.0); GROUPS],
             false => self.group_levels(alpha)?,
         };
         let (ladder, grid) = (range.central_ladder(alpha), range.grid());
@@ -243,35 +246,42 @@ impl Calibrated {
         Ok(levels)
     }
 
-    fn group_levels(&self, alpha: Alpha) -> Result<[f64; GROUPS], Error> {
+    /// Random questions are all one group, which keeps their guarantee exact.
+    fn group(&self, question: &Question) -> usize {
+        if self.is_adapted() {
+            self.cold_ends(question)
+        } else {
+            0
+        }
+    }
+
+    fn group_levels(&self, alpha: Alpha) -> Result<[Strata; GROUPS], Error> {
         let Calibration {
             fold, importance, ..
         } = &self.calibration;
         let questions = Questions::about_edges(&self.graph, &fold.edges);
         let (questions, grid) = (questions.to_vec(), self.forecaster.grid());
-        let scores = self.read_ladders("calibrating", &questions, alpha, |row, ladder| {
-            grid.score(ladder, fold.weights[row])
+        let cases = self.read_ladders("calibrating", &questions, alpha, |row, ladder| Scored {
+            score: grid.score(ladder, fold.weights[row]),
+            size: self.forecaster.size(ladder),
+            importance: importance
+                .as_ref()
+                .map_or(1.0, |importance| importance[row]),
         })?;
-        let Some(importance) = importance else {
-            return Ok([quantile(&scores, alpha); GROUPS]);
-        };
-        let case = |row: usize| Scored {
-            score: scores[row],
-            group: self.cold_ends(&questions[row]),
-            importance: importance[row],
-        };
-        let levels = group_quantiles(
-            &(0..scores.len()).map(case).collect::<Vec<_>>(),
-            GROUPS,
-            alpha,
-        );
-        if levels.contains(&f64::INFINITY) {
-            return Err(Error::TooFewAlike {
+        let mut groups: [Vec<_>; GROUPS] = Default::default();
+        questions
+            .iter()
+            .zip(cases)
+            .for_each(|(question, case)| groups[self.group(question)].push(case));
+        let levels = calibrate_groups(&groups, alpha);
+        match (levels.iter().all(Strata::is_bounded), self.is_adapted()) {
+            (true, _) => Ok(levels),
+            (false, true) => Err(Error::TooFewAlike {
                 alpha: alpha.get(),
                 needed: alpha.scores_needed(),
-            });
+            }),
+            (false, false) => Err(Error::Diverged),
         }
-        Ok(std::array::from_fn(|group| levels[group]))
     }
 
     /// Applies `read` to each question's position and ladder, without keeping the ladders.

@@ -13,6 +13,11 @@ pub trait Forecaster: Any + Send + Sync {
     /// depends on the other questions. An uncalibrated method's interval is level 1.
     fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error>;
 
+    /// How hard an edge looks. Where sizes differ, hard and easy edges are calibrated apart.
+    fn size(&self, _ladder: &Ladder) -> f64 {
+        0.0
+    }
+
     /// The values to which bounds keep.
     fn grid(&self) -> Grid {
         Grid::default()
