@@ -139,33 +139,59 @@ fn examples(
         (true, draw) => [draw < 11, draw >= 9],
     };
     let hidden: Vec<_> = (0..edges.len()).map(hide).collect();
-    let describe = |(edges, hidden): (&[u32], &[[bool; 2]])| {
-        let mut rows = Rows::default();
-        for (question, &hidden) in Questions::about_edges(&describer.graph, edges)
-            .to_vec()
-            .iter()
-            .zip(hidden)
-        {
-            describer.describe(question, hidden, &mut rows);
-        }
-        rows
-    };
-    let blocks: Vec<_> = edges
-        .par_chunks(256)
-        .zip(hidden.par_chunks(256))
-        .map(describe)
-        .collect();
+    let copies =
+        ((knob("AUG", 0.0) / edges.len() as f32) as usize).clamp(1, knob("AUGMAX", 8.0) as usize);
+    let mut blocks: Vec<Rows> = Vec::new();
+    for copy in 0..copies {
+        let thinned;
+        let describer = if copy == 0 {
+            describer
+        } else {
+            let levels = describer
+                .stored
+                .levels
+                .iter()
+                .map(|&l| {
+                    if random.random_bool(knob("THIN", 0.15).into()) {
+                        f32::NAN
+                    } else {
+                        l
+                    }
+                })
+                .collect();
+            thinned = Describer::fit(
+                describer.graph.clone(),
+                describer.stored.transform,
+                levels,
+                random.random(),
+            );
+            &thinned
+        };
+        let describe = |(edges, hidden): (&[u32], &[[bool; 2]])| {
+            let mut rows = Rows::default();
+            for (question, &hidden) in Questions::about_edges(&describer.graph, edges)
+                .to_vec()
+                .iter()
+                .zip(hidden)
+            {
+                describer.describe(question, hidden, &mut rows);
+            }
+            rows
+        };
+        blocks.par_extend(
+            edges
+                .par_chunks(256)
+                .zip(hidden.par_chunks(256))
+                .map(describe),
+        );
+    }
     let standardiser = Standardiser::new(&blocks);
-    let mut inputs = vec![0.0; edges.len() * standardiser.width()];
-    let fill = |(inputs, rows): (&mut [f32], Rows)| {
-        inputs.copy_from_slice(&standardiser.inputs(&rows));
-        rows.anchors
-    };
-    let anchors: Vec<_> = inputs
-        .par_chunks_mut(256 * standardiser.width())
-        .zip(blocks)
-        .map(fill)
+    let inputs: Vec<_> = blocks
+        .par_iter()
+        .map(|rows| standardiser.inputs(rows))
         .collect();
+    let inputs = inputs.concat();
+    let anchors: Vec<_> = blocks.into_iter().map(|rows| rows.anchors).collect();
     let target = |&edge: &u32| {
         let odds = training
             .shift
@@ -193,7 +219,8 @@ fn train_member(
     effort: Effort,
 ) -> Result<Mlp, Error> {
     let count = examples.targets.len();
-    let width = examples.inputs.len() / count;
+    let width = examples.inputs.len() / examples.anchors.len();
+    let copies = examples.anchors.len() / count;
     let held = count.div_ceil(10).min(knob("HELD", 2000.0) as usize);
     let row = |position: u32| (position as usize + (member + 1) * held) % count;
     let validation: Vec<_> = (count - held..count)
@@ -247,13 +274,15 @@ fn train_member(
             Batch::Fit { rows, noise } => (rows, Some(noise)),
             Batch::Validation => (&validation[..], None),
         };
+        let pick =
+            |at: u32| row(at) + count * noise.map_or(0, |n| (n as usize + at as usize) % copies);
         let mut inputs = Vec::with_capacity(positions.len() * width);
-        positions
-            .iter()
-            .for_each(|&at| inputs.extend_from_slice(&examples.inputs[row(at) * width..][..width]));
+        positions.iter().for_each(|&at| {
+            inputs.extend_from_slice(&examples.inputs[pick(at) * width..][..width])
+        });
         let given: Vec<_> = positions
             .iter()
-            .map(|&at| (examples.anchors[row(at)], examples.targets[row(at)]))
+            .map(|&at| (examples.anchors[pick(at)], examples.targets[row(at)]))
             .collect();
         let outputs = network.forward(inputs.into(), parameters, noise, &workspace)?;
         fused_loss(&outputs, |outputs, gradient| {

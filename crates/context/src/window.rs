@@ -70,7 +70,7 @@ impl<'a> Windows<'a> {
                 .map(|below| [place(below), place(1.0 - miss + below)])
                 .collect()
         });
-        let margin = typical_width * f64::from(knob("MARGIN", 0.02));
+        let margin = typical_width * f64::from(knob("MARGIN", 0.0));
         let miss_price = f64::from(knob("PRICE", 0.25)) * 2.0 / alpha.get();
         Self {
             transform,

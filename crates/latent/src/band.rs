@@ -9,11 +9,8 @@ use edgecp_method::{Error, Forecaster};
 use edgecp_models::PairModel;
 use serde::{Deserialize, Serialize};
 
-use crate::{Descent, Score};
-
-/// The shortest arm, in the decoder's units. Where the decoder is flat an arm would be zero, and
-/// no scaling could make it reach anything.
-pub(crate) const ARM_FLOOR: f64 = 0.01;
+use crate::floor::{self, Arms};
+use crate::{Descent, Examples, Score};
 
 /// The choices that the paper leaves open. The default is `cat`, the max norm and CROWN.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,33 +42,41 @@ impl LatentBand {
         self.descent
     }
 
-    /// The same band with a floor under its arms, so that it can be scaled.
-    pub fn with_floor(self) -> Self {
-        Self {
-            floor: ARM_FLOOR,
+    /// The same band with the floor under its arms that suits `validation` best, so that it can
+    /// be scaled.
+    pub fn with_floor(self, validation: &Examples, alpha: Alpha) -> Result<Self, Error> {
+        let Examples { pairs, weights } = validation.sample();
+        Ok(Self {
+            floor: floor::choose(&self.arms(&pairs)?, &weights, self.model.scale(), alpha),
             ..self
-        }
+        })
     }
 
     /// For each pair, the prediction at level 0 and the band at level 1.
     pub fn ladders(&self, pairs: &[[u32; 2]]) -> Result<Vec<Ladder>, Error> {
-        let (decoder, scale) = (self.model.decoder(), self.model.scale());
-        let points = self.model.points(pairs)?;
-        let bounds = self.design.bounder.bounds(decoder, &points, self.radius);
-        let arm = |length: f32| scale.spread * f64::from(length).max(self.floor);
-        let ladder = |(centre, [lower, upper]): (f32, [f32; 2])| {
-            Ladder::around(
-                scale.restore(centre),
-                arm(centre - lower),
-                arm(upper - centre),
-            )
+        Ok(self
+            .arms(pairs)?
+            .into_iter()
+            .map(|arms| arms.ladder(self.floor, self.model.scale()))
+            .collect())
+    }
+
+    fn arms(&self, pairs: &[[u32; 2]]) -> Result<Vec<Arms>, Error> {
+        let (decoder, points) = (self.model.decoder(), self.model.points(pairs)?);
+        let bounds = self
+            .design
+            .bounder
+            .bounds(decoder, &points, self.radius)
+            .map_err(Error::backend)?;
+        let arms = |(centre, [lower, upper]): (f32, [f32; 2])| Arms {
+            centre,
+            lengths: [centre - lower, upper - centre].map(f64::from),
         };
-        let bounds = bounds.map_err(Error::backend)?;
         Ok(decoder
             .forward(&points)
             .into_iter()
             .zip(bounds)
-            .map(ladder)
+            .map(arms)
             .collect())
     }
 }

@@ -4,40 +4,18 @@
 //! round evaluates the network once for a block of edges, and then takes all of each edge's steps
 //! up to its next kink in closed form. The steps are those of the plain loop.
 
-use edgecp_graph::Graph;
 use edgecp_linalg::{Mlp, dot, lesser, reduce, vectorized};
-use edgecp_method::{Error, Fold};
+use edgecp_method::Error;
 use edgecp_models::PairModel;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Design;
+use crate::{Design, Examples};
 
 /// Edges for one task of the thread pool.
 const BLOCK: usize = 96;
 /// A surrogate this near to its weight, in the decoder's units, has arrived.
 const ARRIVED: f32 = 1e-4;
-
-/// Pairs of nodes with their true weights.
-#[derive(Debug, Clone, Default)]
-pub struct Examples {
-    /// The pairs.
-    pub pairs: Vec<[u32; 2]>,
-    /// The weight of each.
-    pub weights: Vec<f64>,
-}
-
-impl Examples {
-    /// The edges of one of a graph's folds.
-    pub fn of(graph: &Graph, fold: &Fold) -> Self {
-        let ends = |edge: u32| graph.ends().get(edge as usize).copied();
-        let (pairs, weights) = fold
-            .iter()
-            .filter_map(|(e, weight)| Some((ends(e)?, weight)))
-            .unzip();
-        Self { pairs, weights }
-    }
-}
 
 /// The step size η and the number of steps M.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

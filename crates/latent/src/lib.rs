@@ -21,16 +21,19 @@
 
 mod band;
 mod descent;
+mod examples;
 mod first_order;
+mod floor;
 mod methods;
 mod score;
 pub mod study;
 mod tuning;
 
 pub use band::{Design, LatentBand};
-pub use descent::{Descent, Examples};
+pub use descent::Descent;
 pub use edgecp_bounds::{Bounder, Layer, Mlp, Norm, Propagation};
 pub use edgecp_models::{PairModel, Scale};
+pub use examples::Examples;
 pub use first_order::FirstOrder;
 pub use methods::{EDGE_CP, EDGE_CP_CONVERGED, EDGE_CP_FAST, EDGE_CP_PAPER};
 pub use score::Score;

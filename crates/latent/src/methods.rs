@@ -12,11 +12,7 @@ pub const EDGE_CP: Method = Method {
     origin: Origin::Paper,
     coverage: Coverage::Guaranteed,
     tuning: Tuning::Half,
-    train: |training, half| {
-        Ok(Box::new(
-            tuned(training, half, Design::default())?.with_floor(),
-        ))
-    },
+    train: |training, half| Ok(Box::new(scalable(training, half, Design::default())?)),
 };
 
 /// Algorithms 1 and 2, stopped early so that the band covers the validation fold.
@@ -44,11 +40,13 @@ pub const EDGE_CP_FAST: Method = Method {
     coverage: Coverage::Guaranteed,
     tuning: Tuning::None,
     train: |training, _| {
-        let pairs = Examples::of(&training.graph, &training.validation).pairs;
+        let (model, alpha) = (training.shared(PairModel::train)?, training.settings.alpha);
+        let validation = Examples::of(&training.graph, &training.validation);
         Ok(Box::new(FirstOrder::new(
-            training.shared(PairModel::train)?,
+            model,
             Norm::Max,
-            &pairs,
+            &validation,
+            alpha,
         )?))
     },
 };
@@ -61,6 +59,15 @@ pub(crate) fn tuned(training: &Training, fold: &Fold, design: Design) -> Result<
         .report("searching for surrogates", 0, 1);
     let [validation, fold] = [&training.validation, fold].map(|f| Examples::of(&training.graph, f));
     LatentBand::tuned(model, design, &validation, &fold, training.settings.alpha)
+}
+
+pub(crate) fn scalable(
+    training: &Training,
+    fold: &Fold,
+    design: Design,
+) -> Result<LatentBand, Error> {
+    let validation = Examples::of(&training.graph, &training.validation);
+    tuned(training, fold, design)?.with_floor(&validation, training.settings.alpha)
 }
 
 pub(crate) fn converged(training: &Training, fold: &Fold) -> Result<LatentBand, Error> {

@@ -5,7 +5,7 @@ use edgecp_conformal::quantile;
 use edgecp_method::{Calibrated, Coverage, Error, Folds};
 use serde::{Deserialize, Serialize};
 
-use crate::methods::{converged, tuned};
+use crate::methods::{converged, scalable, tuned};
 use crate::{Design, Examples, LatentBand, Score};
 
 /// A band for each score. All have the η and M that were tuned
@@ -61,7 +61,7 @@ pub fn with_propagation(folds: &Folds, propagation: Propagation) -> Result<Calib
         },
         score: Score::Cat,
     };
-    let band = tuned(training, &tuning, design)?.with_floor();
+    let band = scalable(training, &tuning, design)?;
     Calibrated::new(Box::new(band), Coverage::Guaranteed, training, scoring)
 }
 

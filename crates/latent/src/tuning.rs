@@ -19,8 +19,6 @@ const GROWTHS: usize = 8;
 /// A pace at which most edges arrive within a few steps of their last kink.
 const CONVERGING_PACE: f32 = 0.5;
 const CONVERGING_STEPS: usize = 2000;
-/// Enough edges to know the typical gradient, or a band's coverage to a quarter of a percent.
-const SAMPLE: usize = 16_384;
 
 impl LatentBand {
     /// Stops the descent on `calibration` at the M, found by bisection, whose band covers 1 − α of
@@ -32,7 +30,7 @@ impl LatentBand {
         calibration: &Examples,
         alpha: Alpha,
     ) -> Result<Self, Error> {
-        let validation = sample(validation);
+        let validation = validation.sample();
         let mut rate = FIRST_PACE * unit_rate(&model, &validation)?;
         let mut growths = 0;
         loop {
@@ -78,7 +76,7 @@ impl LatentBand {
         calibration: &Examples,
         alpha: Alpha,
     ) -> Result<Self, Error> {
-        let rate = CONVERGING_PACE * unit_rate(&model, &sample(calibration))?;
+        let rate = CONVERGING_PACE * unit_rate(&model, &calibration.sample())?;
         Self::after(
             Descent {
                 rate,
@@ -140,17 +138,6 @@ impl LatentBand {
         let covered = blocks.map(count).sum::<Result<usize, Error>>()?;
         Ok(covered as f64 >= (1.0 - alpha.get()) * examples.pairs.len() as f64)
     }
-}
-
-fn sample(examples: &Examples) -> Examples {
-    let stride = examples.pairs.len().div_ceil(SAMPLE).max(1);
-    let (pairs, weights) = examples
-        .pairs
-        .iter()
-        .zip(&examples.weights)
-        .step_by(stride)
-        .unzip();
-    Examples { pairs, weights }
 }
 
 /// The η at which one step would take an edge with the mean squared gradient to its weight.
