@@ -14,7 +14,7 @@
 //! let rows = pairs.map(|(u, v)| (u.to_string(), v.to_string(), (v >= 5).then_some(1.0)));
 //! let data = WeightedGraph::from_edges(Kind::Undirected, rows)?;
 //! let plan = Plan::new(data.graph(), &data.known_edges(), 9, 0)?;
-//! assert_eq!(plan.shift.unwrap().cold_share, 1.0);
+//! assert!(plan.shift.unwrap().cold_share > 0.9);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -8,7 +8,7 @@
 //!
 //! // 2·source − target around (1, 1): each may move by 0.5, so the output by 1.5.
 //! let mlp = Mlp::new(vec![Layer::from_rows(&[vec![2.0, -1.0]], &[0.0])?])?;
-//! let bounder = Bounder { propagation: Propagation::Crown, norm: Norm::Max };
+//! let bounder = Bounder { propagation: Propagation::Crown, norm: Norm::Max, one_ball: false };
 //! assert_eq!(bounder.bounds(&mlp, &[1.0, 1.0], 0.5)?, [[-0.5, 2.5]]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -17,8 +17,8 @@ mod backward;
 mod forward;
 mod norm;
 
-use edgecp_linalg::vectorized;
 pub use edgecp_linalg::{Layer, Mlp, ShapeError};
+use edgecp_linalg::{dot, vectorized};
 pub use norm::Norm;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -56,6 +56,9 @@ pub struct Bounder {
     pub propagation: Propagation,
     /// The shape of the balls.
     pub norm: Norm,
+    /// Whether interval arithmetic starts from one ball that holds both, as auto_LiRPA's does. Under
+    /// the ℓ2 norm that is looser than the exact first layer, and otherwise it changes nothing.
+    pub one_ball: bool,
 }
 
 impl Bounder {
@@ -67,7 +70,17 @@ impl Bounder {
             return Err(Error::Radius(radius));
         }
         let first = &mlp.layers()[0];
-        let spread = |neuron| radius * self.norm.steepest(first.weights_into(neuron));
+        let joined =
+            self.one_ball && self.norm == Norm::L2 && self.propagation != Propagation::Crown;
+        let spread = |neuron| {
+            let row = first.weights_into(neuron);
+            radius
+                * if joined {
+                    (2.0 * dot(row, row)).sqrt()
+                } else {
+                    self.norm.steepest(row)
+                }
+        };
         let spreads: Vec<_> = (0..first.outputs()).map(spread).collect();
         let mut bounds = vec![[0.0; 2]; points.len() / mlp.inputs() * mlp.outputs()];
         let blocks = points.par_chunks(BLOCK * mlp.inputs());

@@ -14,7 +14,7 @@ const MISSES: f64 = 120.0;
 /// What the middle and the top third may miss, as multiples of α. A miss saves more width the
 /// larger the case, and the bottom third makes up for it. They must not fall towards the top,
 /// since tied sizes go to the lower third.
-const ALLOWANCES: [f64; 2] = [1.1, 1.25];
+const ALLOWANCES: [f64; 2] = [1.05, 1.2];
 
 /// One calibration case.
 #[derive(Debug, Clone, Copy, PartialEq)]

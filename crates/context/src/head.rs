@@ -131,7 +131,7 @@ impl Loss {
     pub fn new(emphasis: Emphasis) -> Self {
         let weight = |share: f32| {
             if share > 0.0 {
-                (share * (1.0 - share) + 0.02).powf(-crate::knob("TAIL", 0.5)) / 64.0
+                (share * (1.0 - share) + 0.02).sqrt().recip() / 64.0
             } else {
                 0.0
             }
@@ -140,5 +140,81 @@ impl Loss {
             emphasis,
             weights: SHARES.map(weight),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use candle_core::{Device, IndexOp, Result, Tensor, Var};
+
+    use super::*;
+
+    #[test]
+    fn the_head_and_its_loss_match_stock_candle() -> Result<()> {
+        const PRESENT: usize = 20;
+        let values: [f32; OUTPUTS] = std::array::from_fn(|slot| (1.7 * slot as f32).sin());
+        let anchors = std::array::from_fn(|slot| {
+            if slot < PRESENT {
+                (slot as f32).cos()
+            } else {
+                f32::NAN
+            }
+        });
+        for (slope, mirrored) in [(0.0, false), (0.4, false), (0.4, true)] {
+            let (loss, mut gradient) = (
+                Loss::new(Emphasis {
+                    slope,
+                    offset: 0.1,
+                    mirrored,
+                }),
+                [0.0; OUTPUTS],
+            );
+            let found = Head::new(&values, &anchors).loss(&loss, 0.3, 2.0, &mut gradient);
+
+            let constant = |values: &[f32]| Tensor::new(values, &Device::Cpu);
+            let outputs = Var::new(&values, &Device::Cpu)?;
+            let centre = (candle_nn::ops::softmax(&outputs.i(..PRESENT)?, 0)?
+                * constant(&anchors[..PRESENT])?)?
+            .sum_all()?;
+            let gaps = |from: usize, to: usize| {
+                (outputs.i(ANCHORS + from..ANCHORS + to)?.exp()? * f64::from(GAP))?.sum_all()
+            };
+            let mut stock = Tensor::new(0f32, &Device::Cpu)?;
+            for (slot, (&share, weight)) in
+                SHARES.iter().zip(loss.weights).enumerate().take(QUANTILES)
+            {
+                let mut offset = outputs.i(ANCHORS + MEDIAN)?;
+                if slot != MEDIAN {
+                    offset = if slot > MEDIAN {
+                        offset + gaps(MEDIAN + 1, slot + 1)?
+                    } else {
+                        offset - gaps(slot, MEDIAN)?
+                    }?;
+                }
+                let quantile = (&centre + (offset * outputs.i(OUTPUTS - 1)?.exp()?)?)?;
+                let bend = |level: Tensor| {
+                    let exponent = level.affine(slope.into(), 0.1)?;
+                    let down = (exponent.neg()?.exp()? * f64::from(u8::from(mirrored)))?;
+                    if slope == 0.0 {
+                        Ok(level)
+                    } else {
+                        (exponent.exp()? - down)? / f64::from(slope)
+                    }
+                };
+                let miss = (bend(Tensor::new(0.3f32, &Device::Cpu)?)? - bend(quantile)?)?;
+                let pinball =
+                    (&miss * f64::from(share))?.maximum(&(&miss * f64::from(share - 1.0))?)?;
+                stock = (stock + (pinball * f64::from(2.0 * weight))?)?;
+            }
+            assert!((found - stock.to_scalar::<f32>()?).abs() < 1e-4);
+            let expected = stock.backward()?.get(&outputs).unwrap().to_vec1::<f32>()?;
+            assert!(
+                gradient
+                    .iter()
+                    .zip(expected)
+                    .all(|(ours, stock)| (ours - stock).abs() < 1e-4)
+            );
+        }
+        Ok(())
     }
 }

@@ -21,20 +21,13 @@
 
 mod adjacency;
 mod describe;
+mod examples;
 mod fields;
 mod head;
 mod learn;
 mod model;
+mod standardiser;
 mod transform;
 mod window;
 
 pub use model::{CONTEXT, Context, Learned, UNABRIDGED};
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_string(), v.parse().ok()?)))
-            .collect()
-    });
-    ALL.iter().find(|(k, _)| k == name).map_or(default, |x| x.1)
-}

@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use edgecp_conformal::{Alpha, Grid, Ladder};
-use edgecp_graph::{Graph, Question, Questions};
+use edgecp_graph::{Graph, Question};
 use edgecp_linalg::{Mlp, vectorized};
 use edgecp_method::{Coverage, Error, Forecaster, Method, Origin, Range, Training, Tuning};
 use serde::{Deserialize, Serialize};
 
 use crate::describe::{Describer, Rows, Surroundings};
-use crate::head::{Head, MEDIAN, OUTPUTS, QUANTILES};
-use crate::learn::{Effort, Standardiser, learn};
+use crate::examples::Examples;
+use crate::head::{Head, Loss, OUTPUTS, QUANTILES};
+use crate::learn::{Effort, learn};
+use crate::standardiser::Standardiser;
 use crate::transform::Transform;
-use crate::window::Windows;
+use crate::window::{CAUTION, SHIFTED_CAUTION, Windows, nominal_width};
 
 /// Shortest intervals from the known weights around each edge.
 pub const CONTEXT: Method = Method {
@@ -20,7 +22,7 @@ pub const CONTEXT: Method = Method {
     origin: Origin::Ours,
     coverage: Coverage::Guaranteed,
     tuning: Tuning::None,
-    train: |training, _| Ok(Box::new(Context::train(training, Effort::default())?)),
+    train: |training, _| Ok(Box::new(Context::train(training, Effort::USUAL)?)),
 };
 
 /// [`CONTEXT`] without its savings on large graphs, to measure what they cost.
@@ -37,7 +39,7 @@ pub struct Learned {
     range: Range,
     standardiser: Standardiser,
     networks: Vec<Mlp>,
-    typical_width: f64,
+    caution: f64,
 }
 
 /// The trained model of [`CONTEXT`].
@@ -66,17 +68,29 @@ impl Context {
             levels,
             training.settings.seed,
         );
-        let (standardiser, networks) = learn(&describer, training, effort)?;
-        let learned = Learned {
-            surroundings: describer.stored.clone(),
-            range,
-            standardiser,
-            networks,
-            typical_width: 0.0,
+        let examples = Examples::new(&describer, training, effort.most_examples);
+        let networks = learn(
+            &examples,
+            &Loss::new(transform.emphasis()),
+            &training.settings,
+            effort,
+        )?;
+        let (surroundings, standardiser) = (describer.stored.clone(), examples.standardiser);
+        let caution = if training.shift.is_some() {
+            SHIFTED_CAUTION
+        } else {
+            CAUTION
         };
-        let mut context = Self { describer, learned };
-        context.learned.typical_width = context.typical_width(training)?;
-        Ok(context)
+        Ok(Self {
+            describer,
+            learned: Learned {
+                surroundings,
+                range,
+                standardiser,
+                networks,
+                caution,
+            },
+        })
     }
 
     /// What to store.
@@ -104,9 +118,7 @@ impl Context {
             learned,
         })
     }
-}
 
-impl Context {
     /// The networks' mean quantiles for each question, as levels.
     fn quantiles(&self, questions: &[Question]) -> Result<Vec<[f32; QUANTILES]>, Error> {
         let Learned {
@@ -114,7 +126,7 @@ impl Context {
             networks,
             ..
         } = &self.learned;
-        let mut rows = Rows::default();
+        let mut rows = Rows::for_questions(questions.len());
         for question in questions {
             Error::unless(question.fits(&self.describer.graph), "questions and graph")?;
             self.describer.describe(question, [false; 2], &mut rows);
@@ -144,28 +156,6 @@ impl Context {
         }
         Ok(means)
     }
-
-    /// The mean distance between the 5% and the 95% quantile on some validation edges.
-    fn typical_width(&self, training: &Training) -> Result<f64, Error> {
-        let edges = &training.validation.edges;
-        let sample: Vec<_> = edges
-            .iter()
-            .copied()
-            .step_by(edges.len() / 1000 + 1)
-            .collect();
-        let quantiles =
-            self.quantiles(&Questions::about_edges(&training.graph, &sample).to_vec())?;
-        let (transform, range) = (&self.learned.surroundings.transform, &self.learned.range);
-        let weight = |level| {
-            transform
-                .weight(level)
-                .max(range.quantile(0.0))
-                .min(range.quantile(1.0))
-        };
-        let width =
-            |levels: &[f32; QUANTILES]| weight(levels[MEDIAN + 10]) - weight(levels[MEDIAN - 10]);
-        Ok(quantiles.iter().map(width).sum::<f64>() / sample.len().max(1) as f64)
-    }
 }
 
 impl Forecaster for Context {
@@ -173,16 +163,10 @@ impl Forecaster for Context {
         let Learned {
             surroundings,
             range,
-            typical_width,
+            caution,
             ..
         } = &self.learned;
-        let windows = Windows::new(
-            alpha,
-            &surroundings.transform,
-            range,
-            self.grid(),
-            *typical_width,
-        );
+        let windows = Windows::new(alpha, &surroundings.transform, range, self.grid(), *caution);
         Ok(self
             .quantiles(questions)?
             .iter()
@@ -191,7 +175,7 @@ impl Forecaster for Context {
     }
 
     fn size(&self, ladder: &Ladder) -> f64 {
-        crate::window::nominal_width(ladder)
+        nominal_width(ladder)
     }
 
     fn uses_edge_attributes(&self) -> bool {

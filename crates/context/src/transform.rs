@@ -119,7 +119,7 @@ impl Transform {
         let power = if self.curve == Curve::Straight {
             0.0
         } else {
-            crate::knob("POW", 0.5)
+            0.5
         };
         let (slope, offset) = (
             power * self.scale.spread as f32,

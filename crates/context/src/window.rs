@@ -4,7 +4,7 @@ use edgecp_conformal::{Alpha, Grid, Ladder};
 use edgecp_method::{Range, outer_rungs};
 
 use crate::head::{MEDIAN, QUANTILES, SHARES};
-use crate::knob;
+
 use crate::transform::Transform;
 
 /// The quantiles, and the two ends of the distribution.
@@ -13,6 +13,14 @@ const KNOTS: usize = QUANTILES + 2;
 const MISSES: [f64; 9] = [5.0, 2.5, 1.7, 1.3, 1.0, 0.75, 0.5, 0.25, 0.05];
 /// The rung that leaves out α.
 const NOMINAL: usize = 4;
+
+/// Windows of one mass are compared by their width plus a share of Winkler's penalty for their
+/// expected miss. At 0 the shortest wins, and at 1 the one with equal tails. A quarter costs almost
+/// no width, and keeps a window from turning its back on a long tail for a tiny gain.
+pub(crate) const CAUTION: f64 = 0.25;
+/// The share where the blanks are not random. Coverage is then approximate, so how far the misses
+/// fall outside matters more.
+pub(crate) const SHIFTED_CAUTION: f64 = 0.8;
 
 /// A place in the distribution: a knot, and how far it is from there to the next.
 type Place = (usize, f64);
@@ -38,14 +46,11 @@ fn share(knot: usize) -> f64 {
 pub(crate) struct Windows<'a> {
     transform: &'a Transform,
     outer: [[f64; 2]; 4],
-    /// What every window gains at each end.
+    /// Half a step of the grid, so that rounding inwards goes to the nearest step.
     margin: f64,
     /// What a unit of expected miss costs, in units of width.
     miss_price: f64,
     candidates: [Vec<Candidate>; MISSES.len()],
-    mp: f64,
-    rel: f64,
-    half: f64,
 }
 
 impl<'a> Windows<'a> {
@@ -54,7 +59,7 @@ impl<'a> Windows<'a> {
         transform: &'a Transform,
         range: &Range,
         grid: Grid,
-        typical_width: f64,
+        caution: f64,
     ) -> Self {
         let place = |at: f64| {
             let knot = (1..KNOTS - 1).take_while(|&knot| share(knot) <= at).count();
@@ -70,17 +75,13 @@ impl<'a> Windows<'a> {
                 .map(|below| [place(below), place(1.0 - miss + below)])
                 .collect()
         });
-        let margin = typical_width * f64::from(knob("MARGIN", 0.0));
-        let miss_price = f64::from(knob("PRICE", 0.25)) * 2.0 / alpha.get();
+        let (margin, miss_price) = (grid.step() / 2.0, caution * 2.0 / alpha.get());
         Self {
             transform,
             outer: outer_rungs(range),
             margin,
             miss_price,
             candidates,
-            mp: knob("MP", 0.0).into(),
-            rel: knob("REL", 0.0).into(),
-            half: grid.step() * f64::from(knob("PAD", 0.5)),
         }
     }
 
@@ -130,9 +131,10 @@ impl<'a> Windows<'a> {
                 }
             }
             let [lower, upper] = best.map(|place| at(&knots, place));
-            let margin = self.margin * (rung as f64 / 4.0).powf(self.mp) + self.half;
-            let _ = self.rel;
-            [(lower - margin).max(least), (upper + margin).min(most)]
+            [
+                (lower - self.margin).max(least),
+                (upper + self.margin).min(most),
+            ]
         });
         for rung in (0..NOMINAL).rev() {
             let [lower, upper] = rungs[rung + 1];

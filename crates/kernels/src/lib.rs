@@ -21,6 +21,7 @@
 mod adam;
 mod dense;
 mod network;
+mod noise;
 mod operation;
 mod sparse;
 mod step;
@@ -28,6 +29,7 @@ mod workspace;
 
 pub use adam::{Adam, AdamSettings};
 pub use network::Network;
+pub use noise::jitter;
 pub use operation::fused_loss;
 pub use sparse::Sparse;
 pub use step::Step;

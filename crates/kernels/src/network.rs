@@ -8,8 +8,9 @@ use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
 use crate::dense::{self, Bound};
+use crate::noise::scramble;
 use crate::operation::{attach, with_values};
-use crate::step::{Map, add, scramble};
+use crate::step::{Map, add};
 use crate::workspace::Buffer;
 use crate::{Step, Workspace};
 

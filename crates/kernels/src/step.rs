@@ -5,6 +5,7 @@ use std::sync::Arc;
 use edgecp_linalg::vectorized;
 
 use crate::Sparse;
+use crate::noise::scramble;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Map {
@@ -85,7 +86,7 @@ impl Step {
         let dropped_below = (f64::from(self.dropout) * f64::from(u32::MAX)) as u32;
         vectorized(
             #[inline(always)]
-            || match noise.filter(|_| dropped_below > 0) {
+            move || match noise.filter(|_| dropped_below > 0) {
                 None => block
                     .iter_mut()
                     .for_each(|value| *value = edgecp_linalg::greater(0.0, *value)),
@@ -93,7 +94,8 @@ impl Step {
                     let mut counter = noise.wrapping_add((first_row * self.width) as u32);
                     for value in block {
                         let off = (*value <= 0.0) | (scramble(counter) < dropped_below);
-                        *value = if off { 0.0 } else { *value * gain };
+                        let kept = *value * gain;
+                        *value = if off { 0.0 } else { kept };
                         counter = counter.wrapping_add(1);
                     }
                 }
@@ -113,10 +115,11 @@ impl Step {
         let gain = self.gain(noise);
         vectorized(
             #[inline(always)]
-            || {
+            move || {
                 if self.relu {
                     for (slope, &value) in gradient.iter_mut().zip(output) {
-                        *slope = if value > 0.0 { *slope * gain } else { 0.0 };
+                        let passed = *slope * gain;
+                        *slope = if value > 0.0 { passed } else { 0.0 };
                     }
                 }
                 if self.bias {
@@ -134,11 +137,4 @@ pub(crate) fn add(sums: &mut [f32], terms: &[f32]) {
     for (sum, term) in sums.iter_mut().zip(terms) {
         *sum += term;
     }
-}
-
-/// Random bits for a position, the same on whichever thread asks.
-#[inline(always)]
-pub(crate) fn scramble(counter: u32) -> u32 {
-    let bits = (counter ^ (counter >> 16)).wrapping_mul(0x85EB_CA6B);
-    (bits ^ (bits >> 13)).wrapping_mul(0xC2B2_AE35)
 }

@@ -57,7 +57,7 @@ pub fn with_propagation(folds: &Folds, propagation: Propagation) -> Result<Calib
     let design = Design {
         bounder: Bounder {
             propagation,
-            norm: Norm::Max,
+            ..Bounder::default()
         },
         score: Score::Cat,
     };

@@ -72,7 +72,7 @@ pub struct Shift {
     /// For each edge of the graph, how much more often edges like it are asked about than known.
     /// For a calibration edge, it is what remains of that after the fold was drawn by it.
     pub importance: Vec<f32>,
-    /// The share of the questions with an end that has no known weight.
+    /// The share of the questions that belong to nodes whose weights are blank as a whole.
     pub cold_share: f64,
 }
 

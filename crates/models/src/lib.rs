@@ -32,4 +32,4 @@ pub use encoding::Encoding;
 pub use objective::{Objective, pinball};
 pub use pair::PairModel;
 pub use scale::Scale;
-pub use trainer::{Batch, Schedule, train};
+pub use trainer::{Batch, Pace, Schedule, train};

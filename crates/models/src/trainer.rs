@@ -24,8 +24,18 @@ pub struct Schedule {
     pub epochs: usize,
     /// The optimiser's settings.
     pub adam: AdamSettings,
-    /// Whether the rate rises to its setting and then falls to zero, rather than staying there.
-    pub one_cycle: bool,
+    /// How the rate changes, and when training ends.
+    pub pace: Pace,
+}
+
+/// How the rate changes, and when training ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// A constant rate, until the validation loss stops improving. The best epoch is kept.
+    EarlyStopping,
+    /// The rate rises to its setting and then falls to zero. Only the last epoch has settled, so
+    /// that one is kept, and nothing is validated.
+    OneCycle,
 }
 
 impl Schedule {
@@ -43,7 +53,7 @@ impl Schedule {
             batch,
             epochs: 50,
             adam,
-            one_cycle: false,
+            pace: Pace::EarlyStopping,
         }
     }
 
@@ -57,7 +67,7 @@ impl Schedule {
 
     fn rate(&self, done: f32) -> f32 {
         const RISE: f32 = 0.1;
-        let shape = if self.one_cycle {
+        let shape = if self.pace == Pace::OneCycle {
             (done / RISE).min((1.0 - done) / (1.0 - RISE))
         } else {
             1.0
@@ -80,7 +90,7 @@ pub enum Batch<'a> {
     Validation,
 }
 
-/// Minimises `loss` from the parameters `start`, and returns those with the best validation loss.
+/// Minimises `loss` from the parameters `start`, and returns those that the schedule keeps.
 pub fn train(
     start: Vec<f32>,
     schedule: Schedule,
@@ -93,7 +103,7 @@ pub fn train(
         let mut random = generator(settings.seed, schedule.stage);
         let mut order: Vec<u32> = (0..schedule.examples as u32).collect();
         let steps = schedule.examples.div_ceil(schedule.batch.max(1));
-        let validate = || loss(&parameters.detach(), Batch::Validation)?.to_scalar::<f32>();
+
         let (mut best_loss, mut best_epoch, mut best) = (f32::INFINITY, 0, None);
         for epoch in 0..schedule.epochs {
             settings
@@ -113,7 +123,13 @@ pub fn train(
                     },
                 )?)?;
             }
-            let (validation, values) = (validate()?, parameters.to_vec1::<f32>()?);
+            let validation = match schedule.pace {
+                Pace::EarlyStopping => {
+                    loss(&parameters.detach(), Batch::Validation)?.to_scalar::<f32>()?
+                }
+                Pace::OneCycle => (schedule.epochs - epoch) as f32,
+            };
+            let values = parameters.to_vec1::<f32>()?;
             if !validation.is_finite() || !values.iter().all(|value| value.is_finite()) {
                 return Ok(None);
             }

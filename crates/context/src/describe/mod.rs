@@ -11,8 +11,9 @@ mod triangles;
 
 use std::sync::Arc;
 
-use edgecp_graph::{Graph, Kind, Question};
+use edgecp_graph::{Graph, Kind, Question, generator};
 use edgecp_method::Error;
+use rand::RngExt;
 pub(crate) use row::{ANCHORS, Rows};
 use serde::{Deserialize, Serialize};
 
@@ -70,6 +71,23 @@ impl Describer {
             positions,
         };
         Self::index(graph, stored.into(), adjacency)
+    }
+
+    /// The same graph with a random `share` of its known weights taken away. The fields are kept
+    /// as they are, since they take the longest to fit.
+    pub fn thinned(&self, share: f64, seed: u64) -> Self {
+        let (mut stored, mut random) = (
+            Surroundings::clone(&self.stored),
+            generator(seed, "thinning"),
+        );
+        stored
+            .levels
+            .iter_mut()
+            .filter(|_| random.random_bool(share))
+            .for_each(|level| *level = f32::NAN);
+        let adjacency = Adjacency::new(&self.graph, &stored.levels);
+
+        Self::index(self.graph.clone(), stored.into(), adjacency)
     }
 
     pub fn restore(graph: Arc<Graph>, stored: Arc<Surroundings>) -> Result<Self, Error> {

@@ -13,6 +13,19 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
+    pub fn for_questions(count: usize) -> Self {
+        const USUAL_WIDTH: usize = 160;
+        let (features, anchors) = (
+            Vec::with_capacity(count * USUAL_WIDTH),
+            Vec::with_capacity(count),
+        );
+        Self {
+            features,
+            anchors,
+            ..Self::default()
+        }
+    }
+
     pub fn width(&self) -> usize {
         self.features
             .len()

@@ -14,7 +14,10 @@ use serde::{Deserialize, Serialize};
 use super::lanes::{Lanes, lane_of};
 use crate::adjacency::Adjacency;
 
-const MOST_RANK: usize = 12;
+const MOST_RANK: usize = 10;
+/// The noise and the priors are held for the first sweeps. Estimated from a random start, they would
+/// shrink every factor away before it had found anything.
+const HELD_SWEEPS: usize = 3;
 /// The most vectors that one side's factors may take, which is 25 MB.
 const BUDGET: usize = 400_000;
 /// Nodes for one task of the thread pool.
@@ -48,9 +51,8 @@ impl Factors {
     pub fn fit(adjacency: &Adjacency, seed: u64) -> Self {
         let nodes = adjacency.node_count();
         let mean_degree = adjacency.links.len() / nodes.max(1);
-        let rank = (mean_degree as f32 * crate::knob("RANKD", 0.33)) as usize;
-        let rank = rank
-            .min(crate::knob("RANK", 8.0) as usize)
+        let rank = (mean_degree * 3 / 5)
+            .min(MOST_RANK)
             .min((BUDGET / nodes.max(1)).saturating_sub(1));
         let width = rank + 1;
         let mut random = generator(seed, "factors");
@@ -68,14 +70,10 @@ impl Factors {
             priors: vec![Lanes::splat(0.3); width],
         };
         let [mut sources, mut targets] = [means.clone(), means].map(side);
-        let mut noise = Lanes::splat(crate::knob("NOISE", 0.2));
-        let sweeps = if rank == 0 {
-            4
-        } else {
-            crate::knob("SWEEPS", 12.0) as usize
-        };
+        let mut noise = Lanes::splat(0.2);
+        let sweeps = if rank == 0 { 4 } else { 12 };
         for sweep in 0..sweeps {
-            let learns = sweep >= crate::knob("HOLD", 3.0) as usize;
+            let learns = sweep >= HELD_SWEEPS;
             sources.update(&targets, adjacency, 0, noise, learns);
             let estimate = targets.update(&sources, adjacency, 1, noise, learns);
             if learns {

@@ -101,13 +101,10 @@ fn layout(nodes: usize, mut edges: Vec<([u32; 2], f32)>, seed: u64, name: &str) 
         .map(|_| std::array::from_fn(&mut scatter))
         .collect();
     edges.shuffle(&mut random);
-    let epochs = ((crate::knob("MOVES", 1.0) * MOVES as f32) as usize / edges.len().max(1))
-        .clamp(30, 400)
-        / 2;
+    let epochs = (MOVES / edges.len().max(1)).clamp(30, 400) / 2;
     for epoch in 0..epochs {
-        relax(&mut wide, &edges, crate::knob("R1", 1.0));
-        let squeeze =
-            Lanes::splat(1.0 - crate::knob("SQ", 0.5) * (epoch as f32 / epochs as f32).powi(2));
+        relax(&mut wide, &edges, 1.0);
+        let squeeze = Lanes::splat(1.0 - 0.5 * (epoch as f32 / epochs as f32).powi(2));
         wide.iter_mut()
             .flat_map(|point| &mut point[KEPT..])
             .for_each(|spare| *spare = *spare * squeeze);
@@ -120,7 +117,7 @@ fn layout(nodes: usize, mut edges: Vec<([u32; 2], f32)>, seed: u64, name: &str) 
         relax(
             &mut flat,
             &edges,
-            crate::knob("R2", 1.5) * (3.0 * (1.0 - epoch as f32 / epochs as f32)).min(1.0),
+            1.5 * (3.0 * (1.0 - epoch as f32 / epochs as f32)).min(1.0),
         );
     }
     let mut errors = vec![[Lanes::splat(1e-6); 2]; nodes];

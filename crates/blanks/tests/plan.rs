@@ -1,0 +1,99 @@
+//! Which blanks are found not to be random, and what is held out for them.
+
+use edgecp_blanks::Plan;
+use edgecp_graph::{Graph, Hiding, WeightedGraph};
+use edgecp_method::Error;
+use edgecp_synthetic::Shape;
+
+fn graph(edges: usize) -> WeightedGraph {
+    Shape::PowerLaw
+        .generate(edges, 0)
+        .with_blanks(|_| false)
+        .unwrap()
+}
+
+fn plan(data: &WeightedGraph, hiding: Hiding, seed: u64) -> (Vec<u32>, Plan) {
+    let hidden = hiding.choose(data.graph(), &data.known_edges(), seed);
+    let known = data.hiding(&hidden).known_edges();
+    let plan = Plan::new(data.graph(), &known, 9, seed).unwrap();
+    let mut all = [
+        &plan.split.fit[..],
+        &plan.split.validation,
+        &plan.split.calibration,
+    ]
+    .concat();
+    all.sort_unstable();
+    assert_eq!(all, known, "the folds are a partition of the known edges");
+    (hidden, plan)
+}
+
+#[test]
+fn random_blanks_are_almost_never_rejected() {
+    let data = graph(600);
+    assert!(
+        (0..2000)
+            .filter(|&seed| plan(&data, Hiding::Random, seed).1.shift.is_some())
+            .count()
+            <= 4
+    );
+}
+
+#[test]
+fn the_calibration_fold_leans_as_the_blanks_do() {
+    let data = graph(20_000);
+    let (graph, degrees): (&Graph, _) = (data.graph(), data.graph().degrees());
+    let log_degree = |edge: u32| {
+        graph.ends()[edge as usize]
+            .map(|end| f64::from(degrees[end as usize]).ln())
+            .into_iter()
+            .fold(f64::MAX, f64::min)
+    };
+    for hiding in [Hiding::Hubs, Hiding::Leaves] {
+        let (hidden, Plan { split, shift }) = plan(&data, hiding, 1);
+        let importance = shift.expect("the pattern is found").importance;
+        let mean = |edges: &[u32], weight: &dyn Fn(u32) -> f64| {
+            edges
+                .iter()
+                .map(|&edge| weight(edge) * log_degree(edge))
+                .sum::<f64>()
+                / edges.iter().map(|&edge| weight(edge)).sum::<f64>()
+        };
+        let (blanks, rest) = (mean(&hidden, &|_| 1.0), mean(&split.fit, &|_| 1.0));
+        let calibration = mean(&split.calibration, &|edge| importance[edge as usize].into());
+        assert!(
+            (calibration - blanks).abs() < 0.2 * (rest - blanks).abs(),
+            "{hiding:?}: {calibration}, {blanks}, {rest}"
+        );
+    }
+}
+
+#[test]
+fn whole_nodes_are_held_out_where_whole_nodes_are_blank() {
+    let data = graph(20_000);
+    let (_, Plan { split, shift }) = plan(&data, Hiding::Nodes, 1);
+    assert!(shift.unwrap().cold_share > 0.95);
+    let trained = data
+        .graph()
+        .degrees_among(split.fit.into_iter().chain(split.validation));
+    let cold = |&&edge: &&u32| {
+        data.graph().ends()[edge as usize]
+            .iter()
+            .any(|&end| trained[end as usize] == 0)
+    };
+    assert!(split.calibration.iter().filter(cold).count() > 2000);
+}
+
+#[test]
+fn too_few_known_weights_say_how_many_are_needed() {
+    let data = graph(100);
+    let plan = |known: usize| Plan::new(data.graph(), &data.known_edges()[..known], 9, 0);
+    assert!(matches!(
+        plan(17),
+        Err(Error::TooFewKnown {
+            needed: 18,
+            found: 17
+        })
+    ));
+    let split = plan(18).unwrap().split;
+    assert!(split.calibration.len() >= 9 && !split.fit.is_empty() && !split.validation.is_empty());
+}

@@ -1,0 +1,256 @@
+//! The command, as a user runs it.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+/// A folder with `edges.csv`, in which every seventh weight of 300 is blank.
+struct Folder(TempDir);
+
+struct Outcome {
+    code: Option<i32>,
+    out: String,
+    err: String,
+}
+
+fn edges() -> String {
+    let row = |i: usize| {
+        format!(
+            "n{},m{},{}\n",
+            i % 20,
+            i / 3,
+            if i.is_multiple_of(7) {
+                String::new()
+            } else {
+                (i % 20 + i % 3).to_string()
+            }
+        )
+    };
+    format!(
+        "source,target,weight\n{}",
+        (0..300).map(row).collect::<String>()
+    )
+}
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("edges.csv", &edges());
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_edgecp"));
+        command
+            .args(arguments.split(' '))
+            .current_dir(&self.0)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Outcome {
+        let output = self.command(arguments).output().unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome {
+            code: output.status.code(),
+            out,
+            err,
+        }
+    }
+
+    fn succeed(&self, arguments: &str) -> Outcome {
+        let outcome = self.run(arguments);
+        assert_eq!(outcome.code, Some(0), "{arguments}: {}", outcome.err);
+        outcome
+    }
+}
+
+fn ids(line: &str) -> Vec<&str> {
+    line.split(',').take(2).collect()
+}
+
+#[test]
+fn blank_rows_are_answered_in_order_with_a_summary() {
+    let Outcome { out, err, .. } = Folder::new().succeed("predict edges.csv");
+    assert!(out.starts_with("source,target,prediction,lower,upper\n"));
+    let edges = edges();
+    assert!(
+        out.lines()
+            .skip(1)
+            .map(ids)
+            .eq(edges.lines().filter(|line| line.ends_with(',')).map(ids))
+    );
+    for fact in [
+        "120 nodes",
+        "257 known, 43 blank",
+        "weight \"weight\"",
+        "calibrated on 51",
+        "mean width",
+    ] {
+        assert!(err.contains(fact), "{fact}: {err}");
+    }
+}
+
+#[test]
+fn every_way_in_and_out_gives_the_same_bytes() {
+    let folder = Folder::new();
+    let expected = folder.succeed("predict edges.csv").out;
+    assert_eq!(
+        folder
+            .succeed("predict edges.csv --threads 1 --output out.csv")
+            .out,
+        ""
+    );
+    assert_eq!(folder.read("out.csv"), expected);
+
+    let mut piped = folder
+        .command("predict -")
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
+    piped
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(edges().as_bytes())
+        .unwrap();
+    assert_eq!(
+        piped.wait_with_output().unwrap().stdout,
+        expected.as_bytes()
+    );
+
+    folder.succeed("fit edges.csv --save model");
+    assert_eq!(
+        folder.succeed("predict --model model --pairs out.csv").out,
+        expected
+    );
+    assert_ne!(folder.succeed("predict edges.csv --seed 1").out, expected);
+}
+
+#[test]
+fn pairs_never_alter_the_graph_and_are_counted_apart() {
+    let folder = Folder::new();
+    folder.write("pairs.csv", "from,to\nn1,n2\nn1,stranger\n");
+    let Outcome { out, err, .. } = folder.succeed("predict edges.csv --pairs pairs.csv");
+    assert_eq!(
+        out.strip_prefix(&folder.succeed("predict edges.csv").out)
+            .map(|rest| rest.lines().count()),
+        Some(2)
+    );
+    assert!(
+        err.contains("1 pairs that are not in the graph")
+            && err.contains("1 pairs with an unseen node"),
+        "{err}"
+    );
+}
+
+/// igraph 301, brainGraph 13.
+#[test]
+fn ids_come_out_as_they_went_in_unless_they_would_run() {
+    let folder = Folder::new();
+    let given = [
+        "100000",
+        "0506",
+        "@ann",
+        "-5",
+        "\"a,\"\"b\"",
+        "Zoë",
+        "=1+1",
+        "+cmd|x",
+        "-A1",
+        "@SUM(A1)",
+    ];
+    folder.write(
+        "edges.csv",
+        &(edges() + &given.map(|id| format!("{id},n1,\n")).concat()),
+    );
+    let out = folder.succeed("predict edges.csv").out;
+    for (index, (line, id)) in out.lines().skip(44).zip(given).enumerate() {
+        assert!(
+            line.starts_with(&format!("{}{id},n1,", if index < 6 { "" } else { "'" })),
+            "{line}"
+        );
+    }
+    assert_eq!(out.lines().count(), 54);
+}
+
+#[test]
+fn a_failure_names_its_cause_and_changes_no_file() {
+    let folder = Folder::new();
+    folder.write("old", "old");
+    folder.write("full.csv", &edges().replace(",\n", ",1\n"));
+    folder.write("bad.csv", &(edges() + "a,b,heavy\n"));
+    folder.succeed("fit edges.csv --save model");
+    let model = fs::read(folder.0.path().join("model")).unwrap();
+    fs::write(folder.0.path().join("short"), &model[..model.len() / 2]).unwrap();
+    for (arguments, cause) in [
+        ("predict full.csv -o old", "edgecp evaluate"),
+        ("predict bad.csv -o old", "bad.csv, line 302"),
+        ("fit bad.csv --save old", "\"heavy\""),
+        ("predict absent.csv -o old", "absent.csv"),
+        ("predict edges.csv -o ./edges.csv", "is an input"),
+        ("predict --model model -o model", "is an input"),
+        ("fit edges.csv --save edges.csv", "is an input"),
+        ("evaluate edges.csv --report edges.csv", "is an input"),
+        ("predict bad.csv -o no/folder", "cannot write to no/folder"),
+        ("predict edges.csv --alpha 90", "between 0 and 1"),
+        (
+            "predict edges.csv --alpha 0.001",
+            "at least 1998 known weights",
+        ),
+        ("predict edges.csv --method best", "edge-cp-fast"),
+        ("fit edges.csv --method cqr --save old", "cannot be saved"),
+        ("predict --model short -o old", "truncated"),
+        ("predict --model edges.csv -o old", "other kind of file"),
+    ] {
+        let Outcome { code, out, err } = folder.run(arguments);
+        assert!(
+            code == Some(2) && out.is_empty() && err.contains(cause),
+            "{arguments}: {err}"
+        );
+    }
+    assert_eq!(
+        [folder.read("old"), folder.read("edges.csv")],
+        ["old".into(), edges()]
+    );
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 6);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let folder = Folder::new();
+    let mut child = folder.command("predict edges.csv").spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && !String::from_utf8_lossy(&output.stderr).contains("error"));
+}
+
+#[test]
+fn evaluate_writes_json_and_a_page_in_which_names_stay_text() {
+    let folder = Folder::new();
+    folder.write("a&b.csv", &edges().replace("weight", "<img>"));
+    let out = folder
+        .succeed("evaluate a&b.csv --methods context,vanilla --json --report page.html")
+        .out;
+    let json: serde_json::Value = serde_json::from_str(&out).unwrap();
+    assert_eq!(
+        [&json["methods"][0]["method"], &json["methods"][1]["method"]],
+        ["context", "vanilla"]
+    );
+    assert!(json["methods"][0]["coverage"].as_f64().unwrap() > 0.7);
+    let page = folder.read("page.html");
+    assert!(page.contains("a&amp;b.csv") && page.contains("&lt;img&gt;") && !page.contains("<img"));
+    assert_eq!(page.matches("<svg").count(), 5);
+}

@@ -1,0 +1,127 @@
+//! The described training edges.
+
+use edgecp_graph::{Questions, generator};
+use edgecp_method::Training;
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+
+use crate::describe::{ANCHORS, Describer, Rows};
+use crate::standardiser::Standardiser;
+
+/// A small graph is described several times over, until there are about this many rows.
+const ENOUGH_ROWS: usize = 30_000;
+const MOST_COPIES: usize = 8;
+/// The share of the known weights that each further copy does not see. A network then meets each
+/// edge in several surroundings, and is slower to learn it by heart.
+const THINNING: f64 = 0.3;
+/// Edges for one task of the thread pool.
+const BLOCK: usize = 128;
+
+/// One description of one edge.
+#[derive(Clone, Copy)]
+pub(crate) struct Example<'a> {
+    pub inputs: &'a [f32],
+    pub anchors: &'a [f32; ANCHORS],
+    pub level: f32,
+    pub importance: f32,
+}
+
+/// The inputs and the anchors of up to [`BLOCK`] edges.
+type Block = (Vec<f32>, Vec<[f32; ANCHORS]>);
+
+pub(crate) struct Examples {
+    pub standardiser: Standardiser,
+    copies: Vec<Vec<Block>>,
+    /// Each edge's level, and how much it counts.
+    targets: Vec<(f32, f32)>,
+}
+
+impl Examples {
+    /// Describes at most `most` of the training edges.
+    pub fn new(describer: &Describer, training: &Training, most: usize) -> Self {
+        let mut random = generator(training.settings.seed, "examples");
+        let mut edges: Vec<_> = training.known().map(|(edge, _)| edge).collect();
+        let edges = edges.partial_shuffle(&mut random, most).0;
+        edges.sort_unstable();
+        // Nearly as many examples have an end without weights as questions do, and a tenth of
+        // those have two.
+        let cold_share = training
+            .shift
+            .as_ref()
+            .map_or(0.0, |shift| 0.85 * shift.cold_share);
+        let described = |copy: usize| {
+            let mut random = generator(training.settings.seed, &format!("copy {copy}"));
+            let hide = |_| {
+                let (cold, draw) = (random.random_bool(cold_share), random.random_range(0..20));
+                [cold && draw < 11, cold && draw >= 9]
+            };
+            let hidden: Vec<_> = (0..edges.len()).map(hide).collect();
+            let thinned = (copy > 0).then(|| describer.thinned(THINNING, random.random()));
+            let describer = thinned.as_ref().unwrap_or(describer);
+            let block = |(edges, hidden): (&[u32], &[[bool; 2]])| {
+                let (questions, mut rows) = (
+                    Questions::about_edges(&describer.graph, edges),
+                    Rows::for_questions(edges.len()),
+                );
+                questions
+                    .to_vec()
+                    .iter()
+                    .zip(hidden)
+                    .for_each(|(question, &hidden)| {
+                        describer.describe(question, hidden, &mut rows)
+                    });
+                rows
+            };
+            edges
+                .par_chunks(BLOCK)
+                .zip(hidden.par_chunks(BLOCK))
+                .map(block)
+                .collect::<Vec<_>>()
+        };
+        let count = ((ENOUGH_ROWS + edges.len() / 2) / edges.len()).clamp(1, MOST_COPIES);
+        let copies: Vec<_> = (0..count).into_par_iter().map(described).collect();
+
+        let standardiser = Standardiser::new(&copies[0]);
+        let standardised = |rows: Rows| (standardiser.inputs(&rows), rows.anchors);
+        let copies = copies
+            .into_iter()
+            .map(|blocks| blocks.into_par_iter().map(standardised).collect())
+            .collect();
+        let target = |&edge: &u32| {
+            let odds = training
+                .shift
+                .as_ref()
+                .and_then(|shift| shift.importance.get(edge as usize));
+            (
+                describer.stored.levels[edge as usize],
+                odds.map_or(1.0, |odds| odds.sqrt()),
+            )
+        };
+        Self {
+            standardiser,
+            copies,
+            targets: edges.iter().map(target).collect(),
+        }
+    }
+
+    /// The number of edges.
+    pub fn len(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// An edge in the copy that `draw` picks.
+    pub fn get(&self, row: usize, draw: usize) -> Example<'_> {
+        let ((inputs, anchors), width) = (
+            &self.copies[draw % self.copies.len()][row / BLOCK],
+            self.standardiser.width(),
+        );
+        let (level, importance) = self.targets[row];
+        Example {
+            inputs: &inputs[row % BLOCK * width..][..width],
+            anchors: &anchors[row % BLOCK],
+            level,
+            importance,
+        }
+    }
+}

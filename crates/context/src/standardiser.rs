@@ -1,0 +1,89 @@
+//! From features to a network's inputs.
+
+use edgecp_linalg::{greater, lesser, vectorized};
+use serde::{Deserialize, Serialize};
+
+use crate::describe::Rows;
+
+/// No input lies further out than this many deviations.
+const REACH: f32 = 6.0;
+/// Enough blocks of rows to know each feature's spread.
+const SAMPLE: usize = 128;
+
+/// Picks the features that vary, and gives them a mean of zero and a deviation of one.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Standardiser {
+    kept: Vec<usize>,
+    means: Vec<f32>,
+    factors: Vec<f32>,
+}
+
+impl Standardiser {
+    pub fn new(blocks: &[Rows]) -> Self {
+        let width = blocks.first().map_or(1, Rows::width);
+        let mut moments = vec![[0.0; 3]; width];
+        let sample = blocks.iter().step_by(blocks.len() / SAMPLE + 1);
+        for row in sample.flat_map(|block| block.features.chunks(width)) {
+            let present = moments
+                .iter_mut()
+                .zip(row)
+                .filter(|(_, value)| value.is_finite());
+            for ([count, sum, squares], value) in
+                present.map(|(moments, &value)| (moments, f64::from(value)))
+            {
+                (*count, *sum, *squares) = (*count + 1.0, *sum + value, *squares + value * value);
+            }
+        }
+        let column = |(index, [count, sum, squares]): (usize, [f64; 3])| {
+            let deviation = (squares / count - (sum / count).powi(2)).sqrt();
+            // A network needs an input, even where nothing varies.
+            (deviation > 1e-4 || index == 0).then(|| {
+                (
+                    index,
+                    (sum / count) as f32,
+                    deviation.max(0.05).recip() as f32,
+                )
+            })
+        };
+        let (kept, means, factors) = moments.into_iter().enumerate().filter_map(column).collect();
+        Self {
+            kept,
+            means,
+            factors,
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        self.kept.len()
+    }
+
+    /// A row of inputs for each row of features. A missing feature is given its mean.
+    pub fn inputs(&self, rows: &Rows) -> Vec<f32> {
+        let mut inputs = Vec::with_capacity(rows.anchors.len() * self.width());
+        for row in rows.features.chunks(rows.width().max(1)) {
+            inputs.extend(
+                self.kept
+                    .iter()
+                    .map(|&index| row.get(index).copied().unwrap_or(f32::NAN)),
+            );
+        }
+        vectorized(
+            #[inline(always)]
+            || {
+                for row in inputs.chunks_mut(self.width()) {
+                    for ((value, mean), factor) in
+                        row.iter_mut().zip(&self.means).zip(&self.factors)
+                    {
+                        let scaled = lesser(REACH, greater(-REACH, (*value - mean) * factor));
+                        *value = if value.abs() < f32::INFINITY {
+                            scaled
+                        } else {
+                            0.0
+                        };
+                    }
+                }
+            },
+        );
+        inputs
+    }
+}

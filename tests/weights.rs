@@ -1,0 +1,168 @@
+//! Weights of every kind and size.
+
+use edgecp::{Error, Kind, METHODS, Model, Options, Pairs, WeightedGraph};
+use edgecp_graph::{GraphBuilder, Side};
+use edgecp_synthetic::{Shape, Synthetic};
+
+use crate::{bounds, coverage, every_fifth, fit};
+
+fn with_weights(edges: usize, weight: impl Fn(f64) -> f64) -> Synthetic {
+    let mut graph = Shape::PowerLaw.generate(edges, 3);
+    graph.rows.iter_mut().for_each(|row| row.2 = weight(row.2));
+    graph
+}
+
+/// The default method's bounds, after checking their coverage.
+fn covering_bounds(graph: &Synthetic) -> Vec<[f64; 3]> {
+    let model = fit(graph, "context");
+    let answers = model.predict_blanks().unwrap();
+    assert!(coverage(&answers, &graph.truth(every_fifth)) > 0.85);
+    bounds(&answers)
+}
+
+#[test]
+fn scaling_the_weights_scales_the_intervals() {
+    let kinds: [fn(f64) -> f64; 3] = [|weight| weight.powi(2) / 3.0, f64::ceil, f64::ln];
+    for kind in kinds {
+        let plain = covering_bounds(&with_weights(2500, kind));
+        for factor in [1e3, 1e-9, 1e12] {
+            // Through decimal text, as a file would hold them.
+            let scale = |weight: f64| {
+                format!("{:e}", kind(weight))
+                    .split_once('e')
+                    .map(|(digits, power)| {
+                        format!(
+                            "{digits}e{}",
+                            power.parse::<i32>().unwrap() + f64::log10(factor).round() as i32
+                        )
+                        .parse()
+                        .unwrap()
+                    })
+            };
+            let scaled = covering_bounds(&with_weights(2500, |weight| scale(weight).unwrap()));
+            for (plain, scaled) in plain.as_flattened().iter().zip(scaled.as_flattened()) {
+                assert!(
+                    (plain - scaled / factor).abs() < 1e-4 * (1.0 + plain.abs()),
+                    "{plain} by {factor} is not {scaled}"
+                );
+            }
+        }
+    }
+}
+
+/// MAPIE 240.
+#[test]
+fn zero_is_a_weight_even_where_most_are() {
+    let bounds = covering_bounds(&with_weights(4000, |weight| (weight - 2.0).max(0.0)));
+    assert!(
+        bounds.iter().all(|row| row[0] >= 0.0)
+            && bounds.iter().filter(|row| row[0] == 0.0).count() > bounds.len() / 2
+    );
+}
+
+/// Prophet 2610.
+#[test]
+fn positive_weights_near_zero_get_positive_bounds() {
+    assert!(
+        covering_bounds(&with_weights(3000, |weight| (-3.0 * weight).exp()))
+            .iter()
+            .all(|row| row[0] > 0.0)
+    );
+}
+
+#[test]
+fn whole_weights_get_whole_bounds() {
+    assert!(
+        covering_bounds(&with_weights(3000, |weight| (4.0 * weight).round()))
+            .as_flattened()
+            .iter()
+            .all(|end| end.fract() == 0.0)
+    );
+}
+
+/// PyG 795, and constant, tiny and huge weights.
+#[test]
+fn every_method_gives_finite_bounds_for_odd_weights() {
+    let kinds: [fn(f64) -> f64; 5] = [
+        |weight| -weight,
+        |_| 2.5,
+        |_| 0.0,
+        |weight| weight * 1e-9,
+        |weight| 1e12 + weight,
+    ];
+    for graph in kinds.map(|kind| with_weights(250, kind)) {
+        for method in METHODS {
+            let model = fit(&graph, method.name);
+            let coverage = coverage(&model.predict_blanks().unwrap(), &graph.truth(every_fifth));
+            assert!(
+                coverage > 0.65 || !model.is_conformal(),
+                "{}: {coverage}",
+                method.name
+            );
+        }
+    }
+}
+
+#[test]
+fn constant_weights_are_answered_exactly() {
+    assert!(
+        covering_bounds(&with_weights(300, |_| 2.5))
+            .iter()
+            .all(|&row| row == [2.5; 3])
+    );
+}
+
+/// PyG 1129.
+#[test]
+fn isolated_nodes_and_self_loops_get_finite_answers() {
+    let mut builder = GraphBuilder::new(Kind::Undirected);
+    builder.add_node("alone", Side::Source);
+    for i in 0..200 {
+        builder
+            .add_edge(
+                &(i / 4).to_string(),
+                &(i / 4 + i % 4).to_string(),
+                Some(f64::from(i % 4)).filter(|_| i % 7 > 0),
+                0,
+            )
+            .unwrap();
+    }
+    let (data, pairs) = (
+        builder.build().unwrap(),
+        Pairs::from_iter([("alone", "1"), ("alone", "alone"), ("3", "3"), ("3", "40")]),
+    );
+    for method in METHODS {
+        let model = Model::fit(&data, &Options::default().method(method.name).unwrap()).unwrap();
+        assert_eq!(
+            bounds(&model.predict(&pairs).unwrap()).len()
+                + bounds(&model.predict_blanks().unwrap()).len(),
+            4 + 29
+        );
+    }
+}
+
+/// MAPIE 974, crepes 6.
+#[test]
+fn too_few_weights_for_the_level_say_how_many_are_needed() {
+    let fit = |known: u32, alpha| {
+        let rows = (0..known + 3).map(|i| {
+            (
+                i.to_string(),
+                (i + 1).to_string(),
+                (i < known).then_some(f64::from(i % 5)),
+            )
+        });
+        Model::fit(
+            &WeightedGraph::from_edges(Kind::Undirected, rows)?,
+            &Options::default().alpha(alpha)?,
+        )
+    };
+    let message = |outcome: Result<Model, Error>| outcome.unwrap_err().to_string();
+    assert!(message(fit(17, 0.1)).contains("at least 18 known weights"));
+    assert!(message(fit(150, 0.01)).contains("at least 198 known weights"));
+    assert_eq!(
+        bounds(&fit(18, 0.1).unwrap().predict_blanks().unwrap()).len(),
+        3
+    );
+    assert!(message(fit(100, 0.1).unwrap().with_alpha(0.01)).contains("at least 99"));
+}
