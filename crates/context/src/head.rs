@@ -113,8 +113,8 @@ impl Head {
             |s, q| s * (q - self.centre),
             |a, b| a + b,
         );
-        for slot in 0..ANCHORS {
-            by_logit[slot] = all * self.choice[slot] * (self.anchors[slot] - self.centre);
+        for ((slope, share), anchor) in by_logit.iter_mut().zip(&self.choice).zip(&self.anchors) {
+            *slope = all * share * (anchor - self.centre);
         }
         reduce([&losses; 2], 0.0, |value, _| value, |a, b| a + b)
     }

@@ -233,8 +233,8 @@ impl System {
         for slot in 0..width {
             let second = means[slot] * means[slot] + variances[slot];
             let mut cross = Lanes::ZERO - self.moments[slot];
-            for earlier in 0..slot {
-                cross += self.gram[slot][earlier] * means[earlier];
+            for (&product, &earlier) in self.gram[slot].iter().zip(&means[..slot]) {
+                cross += product * earlier;
             }
             totals.squared_error += (cross + cross) * means[slot] + self.gram[slot][slot] * second;
             totals.second_moments[slot] += present * second;
