@@ -2,73 +2,147 @@
 
 use std::ops::ControlFlow;
 
-use edgecp_graph::{Attribute, Kind};
+use edgecp_graph::Kind;
+use foldhash::HashSet;
 
 use crate::error::Fault;
-use crate::number::{MarkSurvey, is_blank, is_number};
+use crate::number::is_number;
 use crate::table::{Layout, Table};
-use crate::{Decimal, Problem, ReadOptions, names};
+use crate::{Problem, names};
 
 const ROLES: [&str; 2] = ["source", "target"];
 
-/// The columns of sources and of targets.
-pub(crate) fn find_ends(table: &Table, given: [Option<&str>; 2]) -> Result<[usize; 2], Problem> {
-    let all = || 0..table.names.len();
-    if table.names.len() < 2 {
-        return Err(Problem::TooFewColumns(table.names.clone()));
-    }
-    let mut ends = [None; 2];
+/// The columns of sources and of targets, in a table that needs `least` columns.
+pub(crate) fn find_ends(
+    table: &Table,
+    given: [Option<&str>; 2],
+    least: usize,
+) -> Result<[usize; 2], Problem> {
+    let mut chosen = [None; 2];
     for end in 0..2 {
-        ends[end] = given[end].map(|name| table.column(name)).transpose()?;
+        chosen[end] = given[end].map(|name| table.column(name)).transpose()?;
     }
-    let unclear = |end: usize, columns: &[usize]| Problem::Unclear {
-        role: ROLES[end],
-        candidates: table.names_of(columns),
+    let ends = match table.layout {
+        Layout::Header => ends_by_name(table, chosen)?,
+        _ => chosen,
     };
-    if table.layout == Layout::Header {
-        // A column "source" beside "user" and "item" tells where a row came from.
-        let usual: [fn(&str, usize) -> bool; 2] = [names::is_end, names::is_side];
-        let complete = |is: &&fn(&str, usize) -> bool| {
-            (0..2).all(|end| ends[end].is_some() || table.names.iter().any(|name| is(name, end)))
-        };
-        let rules = usual
-            .iter()
-            .find(complete)
-            .map_or(&usual[..], std::slice::from_ref);
-        for end in (0..2).filter(|&end| given[end].is_none()) {
-            let fits = |&column: &usize| rules.iter().any(|is| is(&table.names[column], end));
-            let mut found: Vec<_> = all()
-                .filter(fits)
-                .filter(|&column| !ends.contains(&Some(column)))
-                .collect();
-            if found
-                .iter()
-                .any(|&column| names::matches(ROLES[end], &table.names[column]))
-            {
-                found.retain(|&column| names::matches(ROLES[end], &table.names[column]));
-            }
-            match found[..] {
-                [] => {}
-                [column] => ends[end] = Some(column),
-                _ => return Err(unclear(end, &found)),
-            }
-        }
-    }
-    // Otherwise the first columns are the ends, after any row number and apart from the weight.
-    let numbered = table.layout == Layout::Header
-        && table.names.len() > 3
-        && names::is_row_number(&table.names[0]);
-    let free = |&column: &usize| {
-        !ends.contains(&Some(column)) && names::weight_rank(&table.names[column]).is_none()
-    };
-    let mut free = all().skip(numbered.into()).filter(free);
-    match ends.map(|end| end.or_else(|| free.next())) {
+    match ends {
         [Some(source), Some(target)] if source != target => Ok([source, target]),
         [Some(_), Some(_)] => Err(Problem::malformed(
             "the source and the target are one column",
         )),
-        _ => Err(Problem::TooFewColumns(table.names.clone())),
+        _ => ends_by_position(table, chosen, ends, least),
     }
+}
+
+fn unclear(table: &Table, end: usize, columns: &[usize]) -> Problem {
+    Problem::Unclear {
+        role: ROLES[end],
+        candidates: table.names_of(columns),
+    }
+}
+
+fn ends_by_name(
+    table: &Table,
+    mut ends: [Option<usize>; 2],
+) -> Result<[Option<usize>; 2], Problem> {
+    // A column "source" beside "user" and "item" tells where a row came from.
+    let usual: [fn(&str, usize) -> bool; 2] = [names::is_end, names::is_side];
+    let complete = |is: &&fn(&str, usize) -> bool| {
+        (0..2).all(|end| ends[end].is_some() || table.names.iter().any(|name| is(name, end)))
+    };
+    let rules = usual
+        .iter()
+        .find(complete)
+        .map_or(&usual[..], std::slice::from_ref);
+    for end in 0..2 {
+        if ends[end].is_some() {
+            continue;
+        }
+        let mut found: Vec<_> = (0..table.names.len())
+            .filter(|&column| rules.iter().any(|is| is(&table.names[column], end)))
+            .filter(|&column| !ends.contains(&Some(column)))
+            .collect();
+        let is_exact = |&column: &usize| names::matches(ROLES[end], &table.names[column]);
+        if found.iter().any(is_exact) {
+            found.retain(is_exact);
+        }
+        match found[..] {
+            [] => {}
+            [column] => ends[end] = Some(column),
+            _ => return Err(unclear(table, end, &found)),
+        }
+    }
+    Ok(ends)
+}
+
+/// Completes `ends` with the first columns, after any row number and apart from the weight.
+fn ends_by_position(
+    table: &Table,
+    chosen: [Option<usize>; 2],
+    ends: [Option<usize>; 2],
+    least: usize,
+) -> Result<[usize; 2], Problem> {
+    let mut columns: Vec<_> = (0..table.names.len()).collect();
+    if table.layout != Layout::IdsFirst && columns.len() > least && !ends.contains(&Some(0)) {
+        let cells = table.sample(0);
+        let is_named = table.layout == Layout::Header && names::is_row_number(&table.names[0]);
+        if is_named && (table.names[0].is_empty() || are_distinct(&cells)) {
+            columns.remove(0);
+        } else if columns.len() > 3 && cells.len() >= 10 && count_rows(&cells) {
+            return Err(unclear(table, usize::from(ends[0].is_some()), &columns));
+        }
+    }
+    columns.retain(|&column| names::weight_rank(&table.names[column]).is_none());
+    let mut free = columns
+        .iter()
+        .copied()
+        .filter(|&column| !ends.contains(&Some(column)));
+    let [Some(source), Some(target)] = ends.map(|end| end.or_else(|| free.next())) else {
+        return Err(match least {
+            2 => Problem::malformed("a column of sources and one of targets are needed"),
+            _ => Problem::TooFewColumns(table.names.clone()),
+        });
+    };
+    // Position is only a guess, and the names must not speak against it.
+    for (end, column) in [source, target].into_iter().enumerate() {
+        let hinted = |&column: &usize| names::hints_at_end(&table.names[column], end);
+        let is_late = ends[end].is_some() && !columns.iter().take(2).any(|&first| first == column);
+        let passes_over = ends[end].is_none() && !hinted(&column) && columns.iter().any(hinted);
+        if table.layout == Layout::Header && chosen[end].is_none() && (is_late || passes_over) {
+            return Err(unclear(table, end, &columns));
+        }
+    }
+    Ok([source, target])
+}
+
+/// The column of a node table's ids.
+pub(crate) fn find_node_ids(table: &Table) -> usize {
+    if table.layout != Layout::Header {
+        return 0;
+    }
+    let ranked = |column: usize| Some((names::node_rank(&table.names[column])?, column));
+    if let Some((_, column)) = (0..table.names.len()).filter_map(ranked).min() {
+        return column;
+    }
+    // A first column without a name holds either the ids or the row numbers of pandas and R.
+    let numbered =
+        table.names.len() > 1 && table.names[0].is_empty() && count_rows(&table.sample(0));
+    let second = table.sample(1);
+    usize::from(numbered && are_distinct(&second) && !second.iter().any(|cell| is_number(cell)))
+}
+
+fn are_distinct(cells: &[String]) -> bool {
+    cells.iter().collect::<HashSet<_>>().len() == cells.len()
+}
+
+/// Whether cells count up from 0 or 1.
+fn count_rows(cells: &[String]) -> bool {
+    (0..2).any(|first| {
+        (first..)
+            .zip(cells)
+            .all(|(number, cell)| cell.parse() == Ok(number))
+    })
 }
 
 /// The column of weights.
@@ -141,98 +215,4 @@ pub(crate) fn find_direction(table: &Table) -> Result<Option<(usize, Kind)>, Fau
         })?;
     }
     Ok(found)
-}
-
-/// The cells of a column that may become an attribute.
-pub(crate) struct Cells {
-    pub column: usize,
-    text: String,
-    ends: Vec<usize>,
-    survey: MarkSurvey,
-}
-
-impl Cells {
-    pub fn new(column: usize) -> Self {
-        Self {
-            column,
-            text: String::new(),
-            ends: vec![0],
-            survey: MarkSurvey::default(),
-        }
-    }
-
-    /// The columns of a table that are not `taken`, row numbers by name, or to be ignored.
-    pub fn of_others(table: &Table, taken: &[usize], options: &ReadOptions) -> Vec<Self> {
-        let ignored: Vec<_> = options
-            .ignore
-            .iter()
-            .filter_map(|name| table.column(name).ok())
-            .collect();
-        let wanted = |column: &usize| {
-            !taken.contains(column)
-                && !ignored.contains(column)
-                && !names::is_row_number(&table.names[*column])
-        };
-        (0..table.names.len())
-            .filter(wanted)
-            .map(Self::new)
-            .collect()
-    }
-
-    pub fn push(&mut self, line: u32, cell: &str) {
-        self.survey.see(line, cell);
-        self.text.push_str(if is_blank(cell) { "" } else { cell });
-        self.ends.push(self.text.len());
-    }
-
-    fn iter(&self) -> impl Iterator<Item = Option<&str>> + Clone {
-        self.ends
-            .windows(2)
-            .map(|span| Some(&self.text[span[0]..span[1]]).filter(|cell| !cell.is_empty()))
-    }
-
-    pub fn into_categories(self, name: &str) -> Attribute {
-        Attribute::categorical(name, self.iter())
-    }
-
-    /// Numbers if every value is one, and else categories.
-    pub fn into_attribute(
-        mut self,
-        name: &str,
-        decimal: Option<Decimal>,
-    ) -> Result<Attribute, Fault> {
-        let surveyed = std::mem::take(&mut self.survey).mark();
-        let mark = decimal
-            .or(surveyed.as_ref().ok().copied())
-            .unwrap_or(Decimal::Point);
-        // An infinite value is a gap, and no reason to take the other numbers for categories.
-        let infinite = |cell: &str| cell.parse::<f64>().ok();
-        let number = |cell: Option<&str>| {
-            cell.map_or(Some(f64::NAN), |cell| {
-                mark.parse(cell).or_else(|| infinite(cell))
-            })
-        };
-        match (self.iter().map(number).collect(), surveyed) {
-            (Some(_), Err(ambiguous)) if decimal.is_none() => Err(ambiguous),
-            (Some(numbers), _) => Ok(Attribute::numeric(name, numbers)),
-            (None, _) => Ok(self.into_categories(name)),
-        }
-    }
-}
-
-/// Whether a column can tell rows apart without naming each: it is neither empty nor constant, nor
-/// a count of the rows in any order, nor text that is different in every row.
-pub(crate) fn is_informative(column: &Attribute) -> bool {
-    let values = column.values();
-    let varies = values
-        .iter()
-        .any(|value| value.to_bits() != values[0].to_bits());
-    let mut seen = vec![false; values.len() + 1];
-    let mut is_new = |value: f64| {
-        let slot = seen
-            .get_mut(value as usize)
-            .filter(|_| value >= 0.0 && value.fract() == 0.0);
-        slot.is_some_and(|seen| !std::mem::replace(seen, true))
-    };
-    varies && !values.iter().all(|&value| is_new(value))
 }

@@ -2,9 +2,8 @@
 
 use edgecp_graph::{GraphBuilder, Kind, WeightedGraph};
 
-use crate::columns::{
-    Cells, declared_kind, find_direction, find_ends, find_weight, is_informative,
-};
+use crate::cells::{Cells, is_informative};
+use crate::columns::{declared_kind, find_direction, find_ends, find_weight};
 use crate::error::{Fault, excerpt};
 use crate::formats::{Document, Purpose};
 use crate::nodes::Nodes;
@@ -79,6 +78,7 @@ fn read_rows(
     let ends @ [source, target] = find_ends(
         table,
         [options.source.as_deref(), options.target.as_deref()],
+        3,
     )?;
     let weight = find_weight(table, ends, options.weight.as_deref())?;
     let direction = find_direction(table)?;

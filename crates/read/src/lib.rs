@@ -16,6 +16,7 @@
 //! # Ok::<(), edgecp_read::Error>(())
 //! ```
 
+mod cells;
 mod columns;
 mod edges;
 mod error;

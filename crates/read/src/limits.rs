@@ -8,6 +8,10 @@ pub(crate) const TEXT: u64 = 4 << 30;
 pub(crate) const LINE: u64 = 1 << 20;
 /// The columns of a table.
 pub(crate) const COLUMNS: u64 = 1000;
+/// The cells of a table, beyond [`CELLS_PER_BYTE`] for each byte of its file. A cell that a row
+/// leaves out takes memory though it takes no text.
+pub(crate) const CELLS: u64 = 10_000_000;
+pub(crate) const CELLS_PER_BYTE: u64 = 4;
 /// The depth of GraphML elements or GML lists.
 pub(crate) const NESTING: u64 = 64;
 /// The rows, columns or entries that a Matrix Market header declares.

@@ -1,5 +1,8 @@
 //! The usual names of columns, without case, spaces or punctuation.
 
+use crate::ReadOptions;
+use crate::number::is_number;
+
 const SOURCES: &str = "source src from fromnode sourcenode nodefrom node1 nodea protein1 proteina \
     gene1 genea vertex1 id1 origin sender exporter rater head u";
 const TARGETS: &str = "target tgt dst dest destination to tonode targetnode nodeto node2 nodeb \
@@ -16,7 +19,13 @@ const NODES: &str = "id node vertex name";
 const ROW_NUMBERS: &str =
     "id edgeid eid linkid rowid row rownumber rownum index idx unnamed0 no nr";
 
-pub(crate) fn normalised(name: &str) -> String {
+/// A longer cell is no usual name, and not worth the time to compare with each.
+const LONGEST: usize = 200;
+
+fn normalised(name: &str) -> String {
+    if name.len() > LONGEST {
+        return String::new();
+    }
     name.chars()
         .filter(|c| c.is_alphanumeric())
         .flat_map(char::to_lowercase)
@@ -47,9 +56,65 @@ pub(crate) fn is_side(name: &str, end: usize) -> bool {
     names_nodes(name, [USERS, ITEMS][end])
 }
 
-/// The group of weights' names that a name is in.
+/// Whether one of a name's words is usual for an end, as in `origin_airport`.
+pub(crate) fn hints_at_end(name: &str, end: usize) -> bool {
+    words(name).any(|word| word.len() > 1 && is_end(word, end))
+}
+
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_alphanumeric())
+}
+
+/// The group of weights' names that a name is in, apart from a unit in brackets. One such as
+/// `weight_kg` is in the last, so that it is not passed over for a `score` unasked.
 pub(crate) fn weight_rank(name: &str) -> Option<usize> {
-    WEIGHTS.iter().position(|list| is_among(name, list))
+    let name = name.split(['(', '[']).next()?;
+    let compound = || {
+        words(name)
+            .next()?
+            .eq_ignore_ascii_case("weight")
+            .then_some(WEIGHTS.len() - 1)
+    };
+    WEIGHTS
+        .iter()
+        .position(|list| is_among(name, list))
+        .or_else(compound)
+}
+
+/// Whether a line's cells hold the name that a user gave. A number stands for a position.
+fn holds(cells: &[String], given: Option<&str>) -> bool {
+    given.is_some_and(|given| !is_number(given) && cells.iter().any(|cell| matches(given, cell)))
+}
+
+/// Whether a line's cells name a source and a target.
+pub(crate) fn names_ends(cells: &[String], options: &ReadOptions) -> bool {
+    let given = [options.source.as_deref(), options.target.as_deref()];
+    (0..2).all(|end| {
+        holds(cells, given[end])
+            || cells
+                .iter()
+                .any(|cell| is_end(cell, end) || is_side(cell, end))
+    })
+}
+
+/// The same, by names that are hardly ever ids.
+pub(crate) fn surely_names_ends(cells: &[String], options: &ReadOptions) -> bool {
+    let given = [options.source.as_deref(), options.target.as_deref()];
+    [
+        given,
+        ["source", "target"].map(Some),
+        ["from", "to"].map(Some),
+    ]
+    .iter()
+    .any(|pair| pair.iter().all(|&name| holds(cells, name)))
+}
+
+/// Whether a line has three cells or more, and one names a weight. A leading `w` may be an id.
+pub(crate) fn names_weight(cells: &[String], options: &ReadOptions) -> bool {
+    let is_weight =
+        |(at, cell): (usize, &String)| (at > 1 || cell.len() > 1) && weight_rank(cell).is_some();
+    cells.len() > 2
+        && (holds(cells, options.weight.as_deref()) || cells.iter().enumerate().any(is_weight))
 }
 
 /// How far down the list of names for a node table's id column a name is.
@@ -59,7 +124,7 @@ pub(crate) fn node_rank(name: &str) -> Option<usize> {
 
 /// A column without a name is a row number too, as pandas and R write one.
 pub(crate) fn is_row_number(name: &str) -> bool {
-    normalised(name).is_empty() || is_among(name, ROW_NUMBERS)
+    matches!(name, "" | "#" | "№") || is_among(name, ROW_NUMBERS)
 }
 
 /// Whether a user's name for a column is the one in the file.

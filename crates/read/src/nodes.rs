@@ -3,10 +3,11 @@
 use edgecp_graph::{Attribute, GraphBuilder, Kind, Side, WeightedGraph};
 use foldhash::HashMap;
 
-use crate::columns::{Cells, is_informative};
+use crate::cells::{Cells, is_informative};
+use crate::columns::find_node_ids;
 use crate::error::{Fault, excerpt};
-use crate::table::{Layout, Table};
-use crate::{Problem, ReadOptions, names};
+use crate::table::Table;
+use crate::{Problem, ReadOptions};
 
 pub(crate) struct Nodes {
     id_column: String,
@@ -17,12 +18,7 @@ pub(crate) struct Nodes {
 
 impl Nodes {
     pub fn read(table: &Table, options: &ReadOptions) -> Result<Self, Fault> {
-        let ranked = |column: usize| Some((names::node_rank(&table.names[column])?, column));
-        let named = (0..table.names.len())
-            .filter_map(ranked)
-            .min()
-            .filter(|_| table.layout == Layout::Header);
-        let id = named.map_or(0, |(_, column)| column);
+        let id = find_node_ids(table);
         let (mut rows, mut others) = (HashMap::default(), Cells::of_others(table, &[id], options));
         table.for_each(|line, row| {
             let node = table.id(row, id)?;

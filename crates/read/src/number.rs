@@ -16,6 +16,19 @@ pub(crate) fn is_number(cell: &str) -> bool {
         .any(|mark| mark.parse(cell).is_some())
 }
 
+/// Whether a cell is no column's name, but a number or an attempt at one: `NA`, `inf`, `12kg`, `-`.
+pub(crate) fn is_value(cell: &str) -> bool {
+    let start = cell.trim_start_matches(['-', '+', '−', '.', '<', '>', '~', '(', '$', '€', '£']);
+    let is_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
+    !cell.is_empty()
+        && (start.chars().next().is_none_or(char::is_numeric)
+            || is_blank(cell)
+            || is_error
+            || ["inf", "infinity", "none"]
+                .iter()
+                .any(|word| start.eq_ignore_ascii_case(word)))
+}
+
 impl Decimal {
     /// The finite number in a cell.
     pub(crate) fn parse(self, cell: &str) -> Option<f64> {

@@ -2,9 +2,12 @@
 
 use edgecp_graph::Attribute;
 
-use crate::columns::{Cells, find_ends};
-use crate::error::Fault;
+use crate::cells::Cells;
+use crate::columns::find_ends;
+use crate::error::{Fault, excerpt};
 use crate::formats::{Document, Purpose};
+use crate::number::is_number;
+use crate::table::Layout;
 use crate::{Error, Problem, ReadOptions, Source, names};
 
 /// Pairs of ids, with any attributes that they have.
@@ -42,9 +45,13 @@ pub fn read_pairs(
 fn read(source: &Source, wanted: &[Attribute], options: &ReadOptions) -> Result<Pairs, Fault> {
     let table = Document::parse(source, Purpose::Pairs, options)?.table;
     // The names were given for the edges' file, and the pairs' may have the usual ones.
-    let present = |name: &&str| name.parse::<usize>().is_err() && table.column(name).is_ok();
+    // Positions carry over only to a table too wide to be just pairs and their weights.
+    let is_position =
+        |name: &str| table.layout == Layout::Positional || name.parse::<usize>().is_ok();
+    let present =
+        |name: &&str| (table.names.len() > 3 || !is_position(name)) && table.column(name).is_ok();
     let given = [&options.source, &options.target].map(|name| name.as_deref().filter(present));
-    let ends = find_ends(&table, given)?;
+    let ends = find_ends(&table, given, 2)?;
     let cells = |wanted: &Attribute| {
         table
             .names
@@ -72,17 +79,18 @@ fn read(source: &Source, wanted: &[Attribute], options: &ReadOptions) -> Result<
             return Ok(cells.into_categories(wanted.name()));
         }
         let column = cells.into_attribute(wanted.name(), options.decimal)?;
-        match column
-            .levels()
-            .and_then(|levels| levels.iter().find(|text| !crate::number::is_number(text)))
-        {
-            Some(text) => Err(Problem::malformed(format!(
-                "the column {:?} must hold numbers, but holds {text:?}",
-                wanted.name()
-            ))
-            .into()),
-            None => Ok(column),
-        }
+        let Some(levels) = column.levels() else {
+            return Ok(column);
+        };
+        let found = match levels.iter().find(|text| !is_number(text)) {
+            Some(text) => format!("{:?}", excerpt(text)),
+            None => "both decimal marks".into(),
+        };
+        let why = format!(
+            "the column {:?} must hold numbers, but holds {found}",
+            wanted.name()
+        );
+        Err(Problem::Malformed(why).into())
     };
     Ok(Pairs {
         ids,

@@ -74,7 +74,8 @@ fn read_text<'a>(reader: impl Read + 'a) -> Result<(String, Format), Fault> {
                 "bytes in a line",
                 (line_end - line_start) as u64,
                 limits::LINE,
-            )?;
+            )
+            .map_err(|problem| problem.on_line(line_after(&bytes[..line_start])))?;
         }
         line_start = bytes[start..]
             .iter()
@@ -83,12 +84,12 @@ fn read_text<'a>(reader: impl Read + 'a) -> Result<(String, Format), Fault> {
     }
     let mut text = String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        Problem::NotText.on_line(1 + valid.iter().filter(|&&byte| byte == b'\n').count() as u32)
+        Problem::NotText.on_line(line_after(valid))
     })?;
     if let Some(at) = text.find('\0') {
         return Err(
             Problem::malformed("there is a NUL byte; save the file as plain UTF-8 text")
-                .on_line(1 + text[..at].matches('\n').count() as u32),
+                .on_line(line_after(&text.as_bytes()[..at])),
         );
     }
     if text.contains('\r') {
@@ -98,4 +99,10 @@ fn read_text<'a>(reader: impl Read + 'a) -> Result<(String, Format), Fault> {
         text.push('\n');
     }
     Ok((text, format.ok_or(Problem::Empty)?))
+}
+
+/// The line on which `bytes` end, whichever way their lines do.
+fn line_after(bytes: &[u8]) -> u32 {
+    let count = |mark| bytes.iter().filter(|&&byte| byte == mark).count();
+    (count(b'\n').max(count(b'\r')) as u32).saturating_add(1)
 }

@@ -104,8 +104,15 @@ impl<'a> Records<'a> {
         }
     }
 
-    pub fn add_column(&mut self, name: &str) -> Result<usize, Problem> {
-        self.columns.push((name.trim().into(), String::new()));
+    /// The column of a name, from the column `first` on. It is added if there is none.
+    pub fn column(&mut self, name: &str, first: usize) -> Result<usize, Problem> {
+        if let Some(at) = self.columns[first..]
+            .iter()
+            .position(|(own, _)| own == name)
+        {
+            return Ok(first + at);
+        }
+        self.columns.push((name.into(), String::new()));
         limits::check("columns", self.columns.len() as u64, limits::COLUMNS)?;
         Ok(self.columns.len() - 1)
     }
@@ -208,6 +215,38 @@ impl Table<'_> {
             .iter()
             .map(|&column| self.names[column].clone())
             .collect()
+    }
+
+    /// A column's first cells.
+    pub fn sample(&self, column: usize) -> Vec<String> {
+        let mut cells = Vec::new();
+        let keep = |_, row: &Row| {
+            cells.push(row.cell(column).to_owned());
+            Ok(if cells.len() < SAMPLE {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            })
+        };
+        // A faulty row is reported when the table is read.
+        self.scan(keep).ok();
+        cells
+    }
+
+    /// Refuses a table that would take far more memory than its file of `bytes` does.
+    pub fn check_cells(&self, bytes: usize) -> Result<(), Problem> {
+        let (rows, defaults) = match &self.rows {
+            // A row takes two bytes or more, so a narrow table needs no counting.
+            Rows::Delimited(_) if self.names.len() as u64 <= 2 * limits::CELLS_PER_BYTE => (0, 0),
+            Rows::Delimited(text) => (text.row_count(), 0),
+            Rows::Records(records) => {
+                let defaults = records.columns.iter().map(|(_, text)| text.len() / 8);
+                (records.rows.len(), defaults.sum())
+            }
+        };
+        let cells = (rows as u64).saturating_mul((self.names.len() + defaults) as u64);
+        let limit = limits::CELLS + limits::CELLS_PER_BYTE * bytes as u64;
+        limits::check("cells for a file of this size", cells, limit)
     }
 
     /// Whether any cell can hold a comma.

@@ -38,42 +38,42 @@ impl<'a> Delimited<'a> {
             .contains(if self.separator == b',' { '"' } else { ',' })
     }
 
-    /// Calls `visit` with every record that has a value, and the line on which it ends.
+    pub fn row_count(&self) -> usize {
+        self.text.lines().filter(|line| !line.is_empty()).count()
+    }
+
+    /// Calls `visit` with every record that has a value, the line on which it starts, and whether
+    /// it starts with a quote.
     pub fn records(
         &self,
-        mut visit: impl FnMut(u32, &StringRecord) -> Result<ControlFlow<()>, Problem>,
+        width: usize,
+        mut visit: impl FnMut(u32, &Row, bool) -> Result<ControlFlow<()>, Problem>,
     ) -> Result<(), Fault> {
         let mut builder = ReaderBuilder::new();
         builder
             .delimiter(self.separator)
             .has_headers(false)
             .flexible(true)
-            .buffer_capacity(1 << 16);
+            .buffer_capacity(self.text.len().clamp(1, 1 << 16));
         let mut reader = builder.from_reader(self.text.as_bytes());
         let (mut record, mut squeezed) = (StringRecord::new(), StringRecord::new());
-        let quoted = self.text.contains('"');
-        while reader
-            .read_record(&mut record)
-            .map_err(Problem::malformed)?
-        {
-            let line = self.lines_before + reader.position().line() as u32 - 1;
-            let separator = char::from(self.separator);
-            let runs_on = |cell: &&str| {
-                cell.contains('\n') && (cell.contains(separator) || cell.ends_with('\n'))
-            };
-            if let Some(cell) = record.iter().take_while(|_| quoted).find(runs_on) {
-                // Running on over rows is an unclosed quote. A note with a line break is rarely like them.
-                if cell
-                    .lines()
-                    .skip(1)
-                    .all(|rest| rest.is_empty() || rest.contains(separator))
-                {
-                    let first = line.saturating_sub(cell.trim_end().matches('\n').count() as u32);
-                    return Err(Problem::malformed(
-                        "a quote opens here and runs on past the row's end",
-                    )
-                    .on_line(first));
-                }
+        loop {
+            let start = reader.position().clone();
+            if !reader
+                .read_record(&mut record)
+                .map_err(Problem::malformed)?
+            {
+                break;
+            }
+            let end = reader.position();
+            let raw = &self.text.as_bytes()[start.byte() as usize..end.byte() as usize];
+            let empty_lines = raw.iter().take_while(|&&byte| byte == b'\n').count();
+            let first = start.line() + empty_lines as u64;
+            let line = self.lines_before.saturating_add(first as u32);
+            let is_last = end.byte() as usize == self.text.len();
+            if (end.line() > first + 1 || is_last) && self.runs_on(&record, raw, width) {
+                let why = "a quote opens here and runs on past the row's end";
+                return Err(Problem::malformed(why).on_line(line));
             }
             if self.separator == b' ' && record.iter().any(str::is_empty) {
                 squeezed.clear();
@@ -83,14 +83,35 @@ impl<'a> Delimited<'a> {
             if record.iter().all(|cell| cell.trim_start().is_empty()) {
                 continue;
             }
-            if visit(line, &record)
-                .map_err(|problem| problem.on_line(line))?
-                .is_break()
+            if visit(
+                line,
+                &Row::Record(&record),
+                raw.get(empty_lines) == Some(&b'"'),
+            )
+            .map_err(|problem| problem.on_line(line))?
+            .is_break()
             {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Whether a record has a quote that is never closed, or one that swallows what looks like a row.
+    fn runs_on(&self, record: &StringRecord, raw: &[u8], width: usize) -> bool {
+        let is_row = |line: &str| {
+            let mut cells = line.split(char::from(self.separator)).map(str::trim);
+            cells.clone().count() >= width.max(2)
+                && (width <= 2 || cells.any(|cell| is_blank(cell) || is_number(cell)))
+        };
+        let open = record
+            .iter()
+            .next_back()
+            .is_some_and(|cell| cell.ends_with('\n'))
+            && !raw.trim_ascii_end().ends_with(b"\"");
+        open || record
+            .iter()
+            .any(|cell| cell.contains('\n') && cell.lines().any(is_row))
     }
 
     /// Calls `visit` with each row of a table of `width` columns. Returns the number of comments.
@@ -100,9 +121,8 @@ impl<'a> Delimited<'a> {
         mut visit: impl FnMut(u32, &Row) -> Result<ControlFlow<()>, Problem>,
     ) -> Result<usize, Fault> {
         let mut comments = 0;
-        self.records(|line, record| {
-            let row = Row::Record(record);
-            if is_comment(&row, width) {
+        self.records(width, |line, row, quoted| {
+            if !quoted && is_comment(row, self.separator, width) {
                 comments += 1;
                 return Ok(ControlFlow::Continue(()));
             }
@@ -116,22 +136,33 @@ impl<'a> Delimited<'a> {
                     expected: width,
                 });
             }
-            visit(line, &row)
+            visit(line, row)
         })?;
         Ok(comments)
     }
 }
 
-/// Whether a line is a comment. One that starts with an id such as `#rust` and is otherwise a row
-/// of `width` cells is a row.
+/// Whether a text starts with a comment mark that is no part of a word.
+pub(super) fn is_plain_comment(text: &str) -> bool {
+    let rest = text.trim_start_matches(['#', '%']);
+    rest.len() < text.len() && rest.chars().next().is_none_or(char::is_whitespace)
+}
+
+/// Whether a line is a comment. One that starts with an id such as `#rust` and could be a row of
+/// `width` cells is a row.
 #[inline]
-pub(super) fn is_comment(row: &Row, width: usize) -> bool {
-    let Some(rest) = row.cell(0).strip_prefix(['#', '%']) else {
+pub(super) fn is_comment(row: &Row, separator: u8, width: usize) -> bool {
+    let first = row.cell(0);
+    if !first.starts_with(['#', '%']) {
         return false;
-    };
-    let rest = rest.trim_start_matches(['#', '%']);
-    let has_value = |column| is_blank(row.cell(column)) || is_number(row.cell(column));
-    let row_like =
-        (2..=width + 1).contains(&row.len()) && (row.len() == 2 || (0..row.len()).any(has_value));
-    rest.is_empty() || rest.starts_with(char::is_whitespace) || !row_like
+    }
+    let alone = (1..row.len()).all(|column| row.cell(column).is_empty());
+    if alone {
+        return true;
+    }
+    if separator == b' ' {
+        let weighed = is_blank(row.cell(2)) || is_number(row.cell(2));
+        return is_plain_comment(first) || first.ends_with(':') || (row.len() > width && !weighed);
+    }
+    first.len() > 1 && is_plain_comment(first)
 }

@@ -81,6 +81,11 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
                 path.push(key.to_lowercase());
                 limits::check("nested lists", path.len() as u64, limits::NESTING)
                     .map_err(|p| p.on_line(line))?;
+                if key.eq_ignore_ascii_case("edge") && table_at(&path).is_none() {
+                    return Err(
+                        Problem::malformed("an edge must lie directly in a graph").on_line(line)
+                    );
+                }
                 graphs += usize::from(path == ["graph"]);
                 table_at(&path)
                     .into_iter()
@@ -90,13 +95,7 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
             _ => return Err(Problem::malformed("a value is expected here").on_line(line)),
         };
         if let Some(table) = table_at(&path).map(|table| &mut tables[table]) {
-            let known = table
-                .columns
-                .iter()
-                .position(|(name, _)| name.eq_ignore_ascii_case(key));
-            let column = known
-                .map_or_else(|| table.add_column(key), Ok)
-                .map_err(|p| p.on_line(line))?;
+            let column = table.column(key, 0).map_err(|p| p.on_line(line))?;
             table.set(column, value);
         } else if path == ["graph"] && key.eq_ignore_ascii_case("directed") {
             kind = Some(if value == "0" {

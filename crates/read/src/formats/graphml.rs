@@ -17,6 +17,9 @@ const EDGES: usize = 1;
 /// A key's column in the table of nodes and in that of edges.
 type Columns = [Option<usize>; 2];
 
+/// The columns of ids in each table.
+const IDS: [&[&str]; 2] = [&["id"], &["source", "target"]];
+
 /// An element that is open.
 #[derive(Clone, Copy)]
 enum Open {
@@ -25,10 +28,8 @@ enum Open {
     Key(Columns),
     Default(Columns),
     Row(usize),
-    Data {
-        table: usize,
-        column: usize,
-    },
+    /// With its column, unless it is a drawing.
+    Data(Option<usize>),
     Other,
 }
 
@@ -36,6 +37,8 @@ struct Parser {
     tables: [Records<'static>; 2],
     keys: HashMap<String, Columns>,
     open: Vec<Open>,
+    /// The line and the cells of each open node or edge. A node's data may follow a graph in it.
+    rows: Vec<(u32, Vec<(usize, String)>)>,
     /// The text of the innermost `data` or `default`.
     content: String,
     kind: Option<Kind>,
@@ -44,10 +47,8 @@ struct Parser {
 
 pub(super) fn parse(text: &str) -> Result<Document<'static>, Fault> {
     let mut parser = Parser {
-        tables: [
-            Records::with_ids(&["id"]),
-            Records::with_ids(&["source", "target"]),
-        ],
+        tables: IDS.map(Records::with_ids),
+        rows: Vec::new(),
         keys: HashMap::default(),
         open: Vec::new(),
         content: String::new(),
@@ -58,7 +59,7 @@ pub(super) fn parse(text: &str) -> Result<Document<'static>, Fault> {
     reader.config_mut().expand_empty_elements = true;
     loop {
         let line = lines.line_at(reader.buffer_position() as usize);
-        match reader.read_event().map_err(Problem::malformed) {
+        match reader.read_event().map_err(ill_formed) {
             Ok(Event::Eof) => break,
             event => event
                 .and_then(|event| parser.see(event, line))
@@ -80,17 +81,26 @@ pub(super) fn parse(text: &str) -> Result<Document<'static>, Fault> {
     })
 }
 
+/// The XML library names the cause only further down its chain of errors.
+fn ill_formed(error: impl std::error::Error) -> Problem {
+    let mut cause: &dyn std::error::Error = &error;
+    while let Some(deeper) = cause.source() {
+        cause = deeper;
+    }
+    Problem::Malformed(format!(
+        "the XML is ill-formed: {}",
+        excerpt(&cause.to_string())
+    ))
+}
+
 fn attribute(element: &BytesStart, name: &str) -> Result<Option<String>, Problem> {
-    let Some(found) = element
-        .try_get_attribute(name)
-        .map_err(Problem::malformed)?
-    else {
+    let Some(found) = element.try_get_attribute(name).map_err(ill_formed)? else {
         return Ok(None);
     };
     Ok(Some(
         found
             .normalized_value(XmlVersion::Implicit1_0)
-            .map_err(Problem::malformed)?
+            .map_err(ill_formed)?
             .trim()
             .to_owned(),
     ))
@@ -98,16 +108,33 @@ fn attribute(element: &BytesStart, name: &str) -> Result<Option<String>, Problem
 
 impl Parser {
     fn see(&mut self, event: Event, line: u32) -> Result<(), Problem> {
-        let collecting = matches!(self.open.last(), Some(Open::Data { .. } | Open::Default(_)));
+        let collecting = self
+            .open
+            .iter()
+            .any(|open| matches!(open, Open::Data(_) | Open::Default(_)));
         match event {
             Event::Start(element) => {
-                let open = self.start(&element, line)?;
+                let open = if collecting {
+                    Open::Other
+                } else {
+                    self.start(&element, line)?
+                };
                 self.open.push(open);
                 limits::check("nested elements", self.open.len() as u64, limits::NESTING)?;
             }
             Event::End(_) => match self.open.pop() {
-                Some(Open::Data { table, column }) => {
-                    self.tables[table].set(column, std::mem::take(&mut self.content))
+                Some(Open::Data(column)) => {
+                    let value = std::mem::take(&mut self.content);
+                    if let (Some(column), Some((_, cells))) = (column, self.rows.last_mut()) {
+                        cells.push((column, value));
+                    }
+                }
+                Some(Open::Row(table)) => {
+                    let (line, cells) = self.rows.pop().unwrap_or_default();
+                    self.tables[table].begin_row(line);
+                    for (column, value) in cells {
+                        self.tables[table].set(column, value);
+                    }
                 }
                 Some(Open::Default(columns)) => {
                     let default = std::mem::take(&mut self.content);
@@ -123,9 +150,8 @@ impl Parser {
             Event::CData(text) if collecting => self.content.push_str(&text),
             Event::GeneralRef(name) if collecting => {
                 let reference = format!("&{};", &*name);
-                self.content.push_str(
-                    &quick_xml::escape::unescape(&reference).map_err(Problem::malformed)?,
-                );
+                self.content
+                    .push_str(&quick_xml::escape::unescape(&reference).map_err(ill_formed)?);
             }
             _ => {}
         }
@@ -149,10 +175,13 @@ impl Parser {
                         get("attr.name")?.unwrap_or(id.clone()),
                         get("for")?.unwrap_or("all".into()),
                     );
+                    let is_drawing = get("yfiles.type")?.is_some();
                     let mut columns = [None; 2];
                     for (table, own) in [(NODES, "node"), (EDGES, "edge")] {
-                        if domain == own || domain == "all" {
-                            columns[table] = Some(self.tables[table].add_column(&name)?);
+                        // networkx declares a name once for each type of value, so keys share columns.
+                        if !is_drawing && (domain == own || domain == "all") {
+                            columns[table] =
+                                Some(self.tables[table].column(&name, IDS[table].len())?);
                         }
                     }
                     self.keys.insert(id, columns);
@@ -190,36 +219,27 @@ impl Parser {
                 ("hyperedge", Some(Open::Graph(_))) => {
                     return Err(Problem::malformed("a hyperedge is no pair of nodes"));
                 }
-                ("edge", Some(Open::Row(_))) => {
+                ("edge", _) => {
                     return Err(Problem::malformed("an edge must lie directly in a graph"));
                 }
                 ("data", Some(Open::Row(table))) => {
                     let key = get("key")?.unwrap_or_default();
-                    let undeclared = || {
-                        Problem::Malformed(format!(
-                            "the key {:?} is not declared for this element",
-                            excerpt(&key)
-                        ))
-                    };
-                    Open::Data {
-                        table,
-                        column: self
-                            .keys
-                            .get(&key)
-                            .and_then(|columns| columns[table])
-                            .ok_or_else(undeclared)?,
-                    }
+                    Open::Data(match self.keys.get(&key) {
+                        Some([None, None]) => None,
+                        Some(columns) if columns[table].is_some() => columns[table],
+                        // Some writers leave out the declaration.
+                        _ => Some(self.tables[table].column(&key, IDS[table].len())?),
+                    })
                 }
+                ("data", _) => Open::Data(None),
                 _ => Open::Other,
             },
         )
     }
 
     fn row<const N: usize>(&mut self, table: usize, line: u32, ids: [Option<String>; N]) -> Open {
-        self.tables[table].begin_row(line);
-        for (column, id) in ids.into_iter().enumerate() {
-            self.tables[table].set(column, id.unwrap_or_default());
-        }
+        let cells = ids.into_iter().map(Option::unwrap_or_default).enumerate();
+        self.rows.push((line, cells.collect()));
         Open::Row(table)
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
         [
             "matrix",
             "coordinate",
-            "real" | "integer" | "double",
+            "real" | "integer" | "unsigned-integer" | "double",
             symmetry @ ("general" | "symmetric"),
         ] => symmetry == "symmetric",
         ref other => {

@@ -3,6 +3,7 @@
 mod delimited;
 mod gml;
 mod graphml;
+mod header;
 mod matrix_market;
 mod sniff;
 
@@ -25,10 +26,11 @@ impl Format {
     /// The format of a text that starts with `head`. File names are not trusted.
     pub fn of(head: &str) -> Self {
         let head = head.trim_start();
-        if head
-            .get(..14)
-            .is_some_and(|banner| banner.eq_ignore_ascii_case("%%MatrixMarket"))
-        {
+        // Some collections write the banner with one percent sign.
+        let banner = head
+            .strip_prefix('%')
+            .and_then(|rest| rest.trim_start_matches('%').get(..12));
+        if banner.is_some_and(|banner| banner.eq_ignore_ascii_case("MatrixMarket")) {
             Self::MatrixMarket
         } else if ["<?xml", "<graphml", "<!"]
             .iter()
@@ -70,12 +72,16 @@ impl<'a> Document<'a> {
         purpose: Purpose,
         options: &ReadOptions,
     ) -> Result<Self, Fault> {
-        match source.format {
+        let document = match source.format {
             Format::Delimited => sniff::parse(&source.text, purpose, options),
             Format::MatrixMarket => matrix_market::parse(&source.text),
             Format::GraphMl => graphml::parse(&source.text),
             Format::Gml => gml::parse(&source.text),
+        }?;
+        for table in document.nodes.iter().chain([&document.table]) {
+            table.check_cells(source.text.len())?;
         }
+        Ok(document)
     }
 }
 
