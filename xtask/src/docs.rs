@@ -86,6 +86,10 @@ pub fn machine() -> String {
         .lines()
         .find_map(|line| line.strip_prefix("model name")?.split_once(':'));
     let name = model.map_or(std::env::consts::ARCH, |(_, name)| name.trim());
-    let avx512 = if info.contains("avx512f") { ", AVX-512" } else { "" };
+    let avx512 = if info.contains("avx512f") {
+        ", AVX-512"
+    } else {
+        ""
+    };
     format!("{} cores ({name}{avx512})", rayon::current_num_threads())
 }

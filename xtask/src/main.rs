@@ -27,6 +27,8 @@ enum Task {
     Docs(docs::Flags),
     /// Time the command and the library on generated graphs, for docs/performance.md
     Bench(bench::Flags),
+    #[command(hide = true)]
+    Measure { command: Vec<std::ffi::OsString> },
 }
 
 /// A path within the checkout.
@@ -41,5 +43,6 @@ fn main() -> ExitCode {
         Task::Fetch(flags) => fetch::run(&flags),
         Task::Docs(flags) => docs::run(&flags),
         Task::Bench(flags) => bench::run(&flags),
+        Task::Measure { command } => bench::measure(&command),
     })
 }

@@ -5,6 +5,8 @@
 
 use edgecp_linalg::{LANES, Left, Mlp, Start, greater, matmul};
 
+use pulp::Simd;
+
 use crate::Norm;
 
 /// The two lines between which a ReLU lies while its input is in `lower..=upper`.
@@ -65,20 +67,36 @@ impl<'a> Backward<'a> {
         }
     }
 
-    /// For each of `neurons` in the layer above `relaxed`, the upper bounds of its negation and of
-    /// itself. `centre` is the first layer at the middle of the balls.
+    /// For the ascending `neurons` of the layer above `relaxed`, the upper bounds of their negations
+    /// and of themselves. `centre` is the first layer at the middle of the balls.
     #[inline(always)]
-    pub fn run(&mut self, relaxed: &[RelaxedLayer], centre: &[f32], neurons: &[usize]) -> &[f32] {
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        relaxed: &[RelaxedLayer],
+        centre: &[f32],
+        neurons: &[usize],
+    ) -> [&[f32]; 2] {
         if neurons.is_empty() {
-            return &[];
+            return [&[]; 2];
         }
         let (layers, top) = (self.mlp.layers(), relaxed.len());
         let lanes = (2 * neurons.len()).next_multiple_of(LANES);
         let both_signs = |row: &mut [f32], values: &[f32]| {
-            for (pair, &neuron) in row.as_chunks_mut().0.iter_mut().zip(neurons) {
-                *pair = [-values[neuron], values[neuron]];
+            let (negated, plain) = row.split_at_mut(lanes / 2);
+            if neurons.len() == values.len() {
+                plain[..values.len()].copy_from_slice(values);
+            } else {
+                plain
+                    .iter_mut()
+                    .zip(neurons)
+                    .for_each(|(slot, &neuron)| *slot = values[neuron]);
             }
-            row[2 * neurons.len()..].fill(0.0);
+            plain[neurons.len()..].fill(0.0);
+            negated
+                .iter_mut()
+                .zip(plain)
+                .for_each(|(slot, value)| *slot = -*value);
         };
         both_signs(sized(&mut self.constants, lanes), layers[top].bias());
         let feeding = &relaxed[top - 1].neurons;
@@ -95,7 +113,7 @@ impl<'a> Backward<'a> {
             };
             let coefficients = &mut self.coefficients[..layer.neurons.len() * lanes];
             for (row, &lines) in coefficients.chunks_exact_mut(lanes).zip(&layer.neurons) {
-                substitute_lines(row, &mut self.constants, lines, offsets[lines.neuron]);
+                substitute_lines(simd, row, &mut self.constants, lines, offsets[lines.neuron]);
             }
             let below = depth
                 .checked_sub(1)
@@ -116,13 +134,15 @@ impl<'a> Backward<'a> {
 
         let per_half = self.mlp.inputs() / 2 * lanes;
         for half in self.coefficients[..2 * per_half].chunks_exact(per_half) {
-            let constants = &mut self.constants[..lanes];
-            match self.norm {
-                Norm::Max => add_norms(constants, half, f32::abs, |sum| self.radius * sum),
-                Norm::L2 => add_norms(constants, half, |c| c * c, |sum| self.radius * sum.sqrt()),
-            }
+            add_norms(
+                simd,
+                &mut self.constants[..lanes],
+                half,
+                self.norm,
+                self.radius,
+            );
         }
-        &self.constants[..2 * neurons.len()]
+        [0, lanes / 2].map(|start| &self.constants[start..][..neurons.len()])
     }
 }
 
@@ -137,41 +157,55 @@ fn sized(buffer: &mut Vec<f32>, len: usize) -> &mut [f32] {
 
 /// Takes the upper line where a coefficient is positive, and the lower one elsewhere.
 #[inline(always)]
-fn substitute_lines(row: &mut [f32], constants: &mut [f32], lines: Relaxed, offset: f32) {
-    let constants = constants.as_chunks_mut::<LANES>().0;
-    for (row, constants) in row.as_chunks_mut::<LANES>().0.iter_mut().zip(constants) {
-        let (mut coefficients, mut sums) = (*row, *constants);
-        for (coefficient, sum) in coefficients.iter_mut().zip(&mut sums) {
-            let rising = greater(*coefficient, 0.0);
-            *coefficient = rising * lines.upper_slope + (*coefficient - rising) * lines.lower_slope;
-            *sum += rising * lines.upper_intercept + *coefficient * offset;
-        }
-        (*row, *constants) = (coefficients, sums);
+fn substitute_lines<S: Simd>(
+    simd: S,
+    row: &mut [f32],
+    constants: &mut [f32],
+    lines: Relaxed,
+    offset: f32,
+) {
+    let (zero, offset) = (simd.splat_f32s(0.0), simd.splat_f32s(offset));
+    let (upper, lower) = (
+        simd.splat_f32s(lines.upper_slope),
+        simd.splat_f32s(lines.lower_slope),
+    );
+    let intercept = simd.splat_f32s(lines.upper_intercept);
+    for (coefficient, sum) in S::as_mut_simd_f32s(row)
+        .0
+        .iter_mut()
+        .zip(S::as_mut_simd_f32s(constants).0)
+    {
+        let (rising, falling) = (
+            simd.max_f32s(*coefficient, zero),
+            simd.min_f32s(*coefficient, zero),
+        );
+        *coefficient = simd.mul_add_e_f32s(rising, upper, simd.mul_f32s(falling, lower));
+        *sum = simd.mul_add_e_f32s(
+            *coefficient,
+            offset,
+            simd.mul_add_e_f32s(rising, intercept, *sum),
+        );
     }
 }
 
-/// Adds `finish(Σ term(coefficient))` of each column of `rows` to its constant.
+/// Adds `radius` times the dual norm of each column of `rows` to its constant.
 #[inline(always)]
-fn add_norms(
-    constants: &mut [f32],
-    rows: &[f32],
-    term: impl Fn(f32) -> f32,
-    finish: impl Fn(f32) -> f32,
-) {
-    let (constants, rows) = (
-        constants.as_chunks_mut::<LANES>().0,
-        rows.as_chunks::<LANES>().0,
-    );
+fn add_norms<S: Simd>(simd: S, constants: &mut [f32], rows: &[f32], norm: Norm, radius: f32) {
+    let (constants, rows) = (S::as_mut_simd_f32s(constants).0, S::as_simd_f32s(rows).0);
     let vectors = constants.len();
-    for (vector, constants) in constants.iter_mut().enumerate() {
-        let mut sums = [0.0; LANES];
-        for row in rows.chunks_exact(vectors) {
-            for (sum, &coefficient) in sums.iter_mut().zip(&row[vector]) {
-                *sum += term(coefficient);
-            }
+    for (vector, constant) in constants.iter_mut().enumerate() {
+        let mut sum = simd.splat_f32s(0.0);
+        for &coefficient in rows[vector..].iter().step_by(vectors) {
+            sum = match norm {
+                Norm::Max => simd.add_f32s(sum, simd.abs_f32s(coefficient)),
+                Norm::L2 => simd.mul_add_e_f32s(coefficient, coefficient, sum),
+            };
         }
-        for (constant, sum) in constants.iter_mut().zip(sums) {
-            *constant += finish(sum);
-        }
+        let dual = if norm == Norm::L2 {
+            simd.sqrt_f32s(sum)
+        } else {
+            sum
+        };
+        *constant = simd.mul_add_e_f32s(dual, simd.splat_f32s(radius), *constant);
     }
 }

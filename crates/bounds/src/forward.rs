@@ -5,6 +5,7 @@
 //! always on or always off therefore needs no such pass, and the result is still CROWN's exactly.
 
 use edgecp_linalg::Mlp;
+use pulp::{Simd, WithSimd};
 
 use crate::backward::{Backward, Relaxed, RelaxedLayer};
 use crate::{Bounder, Propagation};
@@ -19,6 +20,25 @@ pub(crate) struct Pass<'a> {
     lower: Vec<f32>,
     upper: Vec<f32>,
     undecided: Vec<usize>,
+}
+
+/// A block of points, by what the first layer gives at each, and the place for their bounds.
+pub(crate) struct Block<'a> {
+    pub pass: Pass<'a>,
+    pub centres: &'a [f32],
+    pub bounds: &'a mut [[f32; 2]],
+}
+
+impl WithSimd for Block<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(mut self, simd: S) {
+        let centres = self.centres.chunks(self.pass.spreads.len());
+        for (centre, bounds) in centres.zip(self.bounds.chunks_mut(self.pass.mlp.outputs())) {
+            self.pass.bound(simd, centre, bounds);
+        }
+    }
 }
 
 impl<'a> Pass<'a> {
@@ -37,7 +57,7 @@ impl<'a> Pass<'a> {
 
     /// Bounds the outputs around the point at which the first layer gives `centre`.
     #[inline(always)]
-    pub fn bound(&mut self, centre: &[f32], bounds: &mut [[f32; 2]]) {
+    fn bound<S: Simd>(&mut self, simd: S, centre: &[f32], bounds: &mut [[f32; 2]]) {
         self.lower.clear();
         self.lower.extend(
             centre
@@ -65,14 +85,19 @@ impl<'a> Pass<'a> {
                 Propagation::Crown => {
                     let open =
                         |&neuron: &usize| self.lower[neuron] < 0.0 && self.upper[neuron] > 0.0;
-                    self.undecided.extend(neurons.filter(open));
+                    self.undecided.extend(neurons.clone().filter(open));
+                    // Picking out nearly all of them takes longer than bounding the rest too.
+                    if 8 * self.undecided.len() >= 7 * neurons.len() {
+                        self.undecided.clear();
+                        self.undecided.extend(neurons);
+                    }
                 }
                 _ => continue,
             }
-            let reach = self
-                .backward
-                .run(&self.relaxed[..depth], centre, &self.undecided);
-            for (&neuron, &[down, up]) in self.undecided.iter().zip(reach.as_chunks().0) {
+            let [down, up] =
+                self.backward
+                    .run(simd, &self.relaxed[..depth], centre, &self.undecided);
+            for ((&neuron, down), &up) in self.undecided.iter().zip(down).zip(up) {
                 (self.lower[neuron], self.upper[neuron]) = (-down, up);
             }
         }

@@ -17,8 +17,9 @@ mod backward;
 mod forward;
 mod norm;
 
+use edgecp_linalg::dot;
 pub use edgecp_linalg::{Layer, Mlp, ShapeError};
-use edgecp_linalg::{dot, vectorized};
+use forward::{Block, Pass};
 pub use norm::Norm;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -87,17 +88,12 @@ impl Bounder {
         blocks
             .zip(bounds.par_chunks_mut(BLOCK * mlp.outputs()))
             .for_each(|(points, bounds)| {
-                let mut pass = forward::Pass::new(self, mlp, radius, &spreads);
-                let centres = first.apply(points);
-                let rows = centres
-                    .chunks(first.outputs())
-                    .zip(bounds.chunks_mut(mlp.outputs()));
-                for (centre, bounds) in rows {
-                    vectorized(
-                        #[inline(always)]
-                        || pass.bound(centre, bounds),
-                    );
-                }
+                let pass = Pass::new(self, mlp, radius, &spreads);
+                pulp::Arch::new().dispatch(Block {
+                    pass,
+                    centres: &first.apply(points),
+                    bounds,
+                });
             });
         Ok(bounds)
     }

@@ -8,26 +8,9 @@ use edgecp_models::{Batch, Pace, Schedule, train};
 use rand::RngExt;
 use rayon::prelude::*;
 
+use crate::effort::Effort;
 use crate::examples::Examples;
 use crate::head::{Head, Loss, OUTPUTS};
-
-/// How much training a large graph gets.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Effort {
-    pub most_examples: usize,
-    pub fewest_epochs: usize,
-}
-
-impl Effort {
-    pub const USUAL: Self = Self {
-        most_examples: 600_000,
-        fewest_epochs: 4,
-    };
-    pub const UNLIMITED: Self = Self {
-        most_examples: usize::MAX,
-        fewest_epochs: 16,
-    };
-}
 
 /// The settings, which go by the number of examples alone.
 struct Recipe {

@@ -21,6 +21,7 @@
 
 mod adjacency;
 mod describe;
+mod effort;
 mod examples;
 mod fields;
 mod head;

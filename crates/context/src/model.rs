@@ -9,9 +9,10 @@ use edgecp_method::{Coverage, Error, Forecaster, Method, Origin, Range, Training
 use serde::{Deserialize, Serialize};
 
 use crate::describe::{Describer, Rows, Surroundings};
+use crate::effort::Effort;
 use crate::examples::Examples;
 use crate::head::{Head, Loss, OUTPUTS, QUANTILES};
-use crate::learn::{Effort, learn};
+use crate::learn::learn;
 use crate::standardiser::Standardiser;
 use crate::transform::Transform;
 use crate::window::{CAUTION, SHIFTED_CAUTION, Windows, nominal_width};
@@ -22,7 +23,12 @@ pub const CONTEXT: Method = Method {
     origin: Origin::Ours,
     coverage: Coverage::Guaranteed,
     tuning: Tuning::None,
-    train: |training, _| Ok(Box::new(Context::train(training, Effort::USUAL)?)),
+    train: |training, _| {
+        Ok(Box::new(Context::train(
+            training,
+            Effort::usual(training.graph.edge_count()),
+        )?))
+    },
 };
 
 /// [`CONTEXT`] without its savings on large graphs, to measure what they cost.
@@ -66,6 +72,7 @@ impl Context {
             training.graph.clone(),
             transform,
             levels,
+            effort,
             training.settings.seed,
         );
         let examples = Examples::new(&describer, training, effort.most_examples);

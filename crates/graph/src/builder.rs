@@ -10,6 +10,9 @@ use crate::{Attribute, Blank, Error, Graph, Kind, Listing, Side, WeightedGraph};
 /// The most rows that a graph may have, so that every count of edge ends fits 32 bits.
 const MAX_ROWS: usize = 1_000_000_000;
 
+/// The rows whose ids are looked up together.
+const BATCH: usize = 1024;
+
 /// What to do with rows that give one edge different weights.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Repeats {
@@ -42,18 +45,21 @@ pub struct GraphBuilder {
     /// Sources and targets. Only a bipartite graph uses the second.
     nodes: [Interner; 2],
     rows: Vec<Row>,
+    /// The sources and the targets of the last rows, whose ends are not numbered yet.
+    pending: [Ids; 2],
     attributes: Vec<Attribute>,
 }
 
 impl GraphBuilder {
     /// A builder with no rows.
     pub fn new(kind: Kind) -> Self {
-        let (nodes, rows, attributes) = Default::default();
+        let (nodes, rows, pending, attributes) = Default::default();
         Self {
             kind,
             repeats: Repeats::Refuse,
             nodes,
             rows,
+            pending,
             attributes,
         }
     }
@@ -65,7 +71,7 @@ impl GraphBuilder {
 
     /// Adds a node that need not have an edge.
     pub fn add_node(&mut self, id: &str, side: Side) {
-        self.intern(id, side);
+        self.interner(side).intern_all([id].into_iter());
     }
 
     /// Adds a row. Errors name it by `line`.
@@ -93,14 +99,15 @@ impl GraphBuilder {
                 limit,
             });
         }
-        let ends = [
-            self.intern(source, Side::Source),
-            self.intern(target, Side::Target),
-        ];
+        if self.pending[0].len() == BATCH {
+            self.number_pending();
+        }
+        self.pending[0].push(source);
+        self.pending[1].push(target);
         let position = self.rows.len() as u32;
         // Adding zero turns -0 into 0, so that the two cannot sort apart.
         self.rows.push(Row {
-            ends,
+            ends: [0; 2],
             weight: weight.unwrap_or(f64::NAN) + 0.0,
             line,
             position,
@@ -115,13 +122,15 @@ impl GraphBuilder {
     }
 
     /// Builds the graph.
-    pub fn build(self) -> Result<WeightedGraph, Error> {
+    pub fn build(mut self) -> Result<WeightedGraph, Error> {
+        self.number_pending();
         let Self {
             kind,
             repeats,
             nodes,
             mut rows,
             mut attributes,
+            ..
         } = self;
         attributes
             .iter()
@@ -186,8 +195,22 @@ impl GraphBuilder {
         })
     }
 
-    fn intern(&mut self, id: &str, side: Side) -> u32 {
-        self.nodes[usize::from(self.kind == Kind::Bipartite && side == Side::Target)].intern(id)
+    fn interner(&mut self, side: Side) -> &mut Interner {
+        &mut self.nodes[usize::from(self.kind == Kind::Bipartite && side == Side::Target)]
+    }
+
+    fn number_pending(&mut self) {
+        for (end, side) in [Side::Source, Side::Target].into_iter().enumerate() {
+            let ids = std::mem::take(&mut self.pending[end]);
+            let (nodes, first) = (
+                self.interner(side).intern_all(ids.iter()),
+                self.rows.len() - ids.len(),
+            );
+            self.rows[first..]
+                .iter_mut()
+                .zip(nodes)
+                .for_each(|(row, node)| row.ends[end] = node);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Timing the command as a whole process.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -32,20 +33,42 @@ pub fn build() -> Result<PathBuf> {
     Ok(std::env::current_exe()?.with_file_name(format!("edgecp{}", std::env::consts::EXE_SUFFIX)))
 }
 
+/// Runs a command, and prints its seconds and its peak bytes. A process's peak starts at its parent's,
+/// so this is done in a small process of its own.
+pub fn measure(words: &[OsString]) -> Result<()> {
+    let (program, arguments) = words.split_first().context("no command was given")?;
+    let start = Instant::now();
+    let used = Command::new(program)
+        .args(arguments)
+        .stderr(Stdio::null())
+        .spawn()?
+        .wait4()?;
+    ensure!(used.status.success(), "{words:?} failed");
+    println!(
+        "[{}, {}]",
+        start.elapsed().as_secs_f64(),
+        used.rusage.maxrss
+    );
+    Ok(())
+}
+
 pub fn row(binary: &Path, case: &Case, flags: &[&str]) -> Result<Vec<Cell>> {
     let output = case.file.with_file_name("answers.csv");
-    let mut command = Command::new(binary);
+    let mut command = Command::new(std::env::current_exe()?);
     command
+        .args(["measure", "--"])
+        .arg(binary)
         .arg("predict")
         .arg(&case.file)
         .arg("--output")
-        .arg(&output)
+        .arg(&output);
+    let measured = command
         .args(case.kind_flag())
-        .args(flags);
-    let start = Instant::now();
-    let used = command.stderr(Stdio::null()).spawn()?.wait4()?;
-    let seconds = start.elapsed().as_secs_f64();
-    ensure!(used.status.success(), "{command:?} failed");
+        .args(flags)
+        .stderr(Stdio::inherit())
+        .output()?;
+    let [seconds, bytes]: [f64; 2] =
+        serde_json::from_slice(&measured.stdout).context("the command failed")?;
 
     let intervals: Result<Vec<Interval>, _> = csv::Reader::from_path(&output)?
         .into_deserialize()
@@ -58,7 +81,7 @@ pub fn row(binary: &Path, case: &Case, flags: &[&str]) -> Result<Vec<Cell>> {
         [
             seconds,
             1e6 * seconds / case.graph.rows.len() as f64,
-            used.rusage.maxrss as f64 / 1e6,
+            bytes / 1e6,
         ]
         .map(rounded),
     );

@@ -122,7 +122,7 @@ pub fn savings(case: &Case) -> Result<Table> {
     );
     let (mut rows, mut reference) = (Vec::new(), None);
     for (name, method) in [
-        ("every edge, every epoch", UNABRIDGED),
+        ("every edge, 16 epochs, all factors", UNABRIDGED),
         ("the default", CONTEXT),
     ] {
         let Trial {

@@ -15,6 +15,8 @@ use edgecp_eval::{Cell, Table, figure};
 use edgecp_store::Destination;
 use edgecp_synthetic::{Shape, Synthetic};
 
+pub use command::measure;
+
 use crate::{docs, in_project};
 
 const MARKS: [&str; 2] = [

@@ -18,6 +18,7 @@ pub(crate) use row::{ANCHORS, Rows};
 use serde::{Deserialize, Serialize};
 
 use crate::adjacency::{Adjacency, Link};
+use crate::effort::Effort;
 use crate::fields::{Factors, Positions};
 use crate::transform::Transform;
 
@@ -57,10 +58,16 @@ struct View {
 }
 
 impl Describer {
-    pub fn fit(graph: Arc<Graph>, transform: Transform, levels: Vec<f32>, seed: u64) -> Self {
+    pub fn fit(
+        graph: Arc<Graph>,
+        transform: Transform,
+        levels: Vec<f32>,
+        effort: Effort,
+        seed: u64,
+    ) -> Self {
         let adjacency = Adjacency::new(&graph, &levels);
         let overlaps = adjacency.overlaps(&graph);
-        let factors = Factors::fit(&adjacency, seed);
+        let factors = Factors::fit(&adjacency, effort.factor_vectors, seed);
         let positions = Positions::suit(&graph, &adjacency, &levels, &transform)
             .then(|| Positions::fit(&graph, &levels, &transform, seed));
         let stored = Surroundings {

@@ -65,8 +65,16 @@ fn describer(data: &WeightedGraph, weights: &[f64]) -> Describer {
         .iter()
         .map(|&weight| transform.level(weight))
         .collect();
-    let mut stored =
-        Arc::unwrap_or_clone(Describer::fit(data.graph().clone(), transform, levels, 0).stored);
+    let mut stored = Arc::unwrap_or_clone(
+        Describer::fit(
+            data.graph().clone(),
+            transform,
+            levels,
+            Effort::UNLIMITED,
+            0,
+        )
+        .stored,
+    );
     stored.positions = Some(Positions::fit(data.graph(), &stored.levels, &transform, 0));
     Describer::restore(data.graph().clone(), stored.into()).unwrap()
 }

@@ -18,8 +18,6 @@ const MOST_RANK: usize = 10;
 /// The noise and the priors are held for the first sweeps. Estimated from a random start, they would
 /// shrink every factor away before it had found anything.
 const HELD_SWEEPS: usize = 3;
-/// The most vectors that one side's factors may take, which is 25 MB.
-const BUDGET: usize = 400_000;
 /// Nodes for one task of the thread pool.
 const BLOCK: usize = 128;
 
@@ -48,12 +46,13 @@ struct Totals {
 }
 
 impl Factors {
-    pub fn fit(adjacency: &Adjacency, seed: u64) -> Self {
+    /// One side's biases and factors take at most `budget` vectors, as far as the biases allow.
+    pub fn fit(adjacency: &Adjacency, budget: usize, seed: u64) -> Self {
         let nodes = adjacency.node_count();
         let mean_degree = adjacency.links.len() / nodes.max(1);
         let rank = (mean_degree * 3 / 5)
             .min(MOST_RANK)
-            .min((BUDGET / nodes.max(1)).saturating_sub(1));
+            .min((budget / nodes.max(1)).saturating_sub(1));
         let width = rank + 1;
         let mut random = generator(seed, "factors");
         let start = |slot| {

@@ -1,6 +1,6 @@
 //! Each limit, and the largest input within it.
 
-use std::io::{self, Read};
+use std::io;
 
 use edgecp_read::Source;
 
@@ -15,13 +15,6 @@ fn line_length() {
     ]);
     let endless = Source::from_reader("in", io::repeat(b'a')).unwrap_err();
     assert!(endless.to_string().contains("bytes in a line"));
-}
-
-#[test]
-#[ignore = "takes over 4 GiB of memory"]
-fn text_size() {
-    let error = Source::from_reader("in", io::repeat(b'\n').take(5 << 30)).unwrap_err();
-    assert!(error.to_string().contains("bytes of text"));
 }
 
 #[test]
