@@ -15,6 +15,8 @@ const MOST_COPIES: usize = 8;
 /// The share of the known weights that each further copy does not see. A network then meets each
 /// edge in several surroundings, and is slower to learn it by heart.
 const THINNING: f64 = 0.3;
+/// The features of all examples, which take a gigabyte. Only hundreds of attributes reach it.
+const MOST_FEATURES: usize = 250_000_000;
 /// Edges for one task of the thread pool.
 const BLOCK: usize = 128;
 
@@ -42,7 +44,12 @@ impl Examples {
     pub fn new(describer: &Describer, training: &Training, most: usize) -> Self {
         let mut random = generator(training.settings.seed, "examples");
         let mut edges: Vec<_> = training.known().map(|(edge, _)| edge).collect();
-        let edges = edges.partial_shuffle(&mut random, most).0;
+        let first = Questions::about_edges(&describer.graph, &edges[..1]);
+        let mut probe = Rows::default();
+        describer.describe(&first.to_vec()[0], [false; 2], &mut probe);
+        let edges = edges
+            .partial_shuffle(&mut random, most.min(MOST_FEATURES / probe.width()))
+            .0;
         edges.sort_unstable();
         // Nearly as many examples have an end without weights as questions do, and a tenth of
         // those have two.

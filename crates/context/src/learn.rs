@@ -1,5 +1,7 @@
 //! Training the quantile networks.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use edgecp_graph::generator;
 use edgecp_kernels::{AdamSettings, Network, Step, Workspace, fused_loss, jitter};
 use edgecp_linalg::{Mlp, vectorized};
@@ -75,13 +77,17 @@ pub(crate) fn learn(
         Step::dense(first, second).relu(dropout),
         Step::dense(second, OUTPUTS),
     ]);
+    // Each network reports its own epochs, and the listener hears their sum.
+    let (listener, begun) = (settings.progress.clone(), AtomicUsize::new(0));
+    let progress = Progress::new(move |stage, _, epochs| {
+        listener.report(
+            stage,
+            begun.fetch_add(1, Ordering::Relaxed),
+            networks * epochs,
+        )
+    });
     let member = |member: usize| {
         let seed = generator(settings.seed, &format!("network {member}")).random();
-        let progress = if member == 0 {
-            settings.progress.clone()
-        } else {
-            Progress::default()
-        };
         let (start, workspace) = (
             network.initial_parameters(&mut generator(seed, "parameters")),
             Workspace::default(),
@@ -91,7 +97,7 @@ pub(crate) fn learn(
             schedule,
             &Settings {
                 seed,
-                progress,
+                progress: progress.clone(),
                 ..*settings
             },
             |parameters, batch| {

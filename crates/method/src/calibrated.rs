@@ -24,6 +24,8 @@ pub struct Calibration {
     importance: Option<Vec<f64>>,
     /// Whether each node has a training weight.
     warm: Vec<bool>,
+    /// Whether whole nodes were held out, so that edges at nodes without weights are calibrated.
+    holds_cold_nodes: bool,
     range: Range,
     /// The alpha of training.
     alpha: Alpha,
@@ -70,6 +72,10 @@ impl Calibrated {
             fold,
             importance,
             warm: known.iter().map(|&count| count > 0).collect(),
+            holds_cold_nodes: training
+                .shift
+                .as_ref()
+                .is_some_and(|shift| shift.cold_share >= 0.25),
             range: Range::new(training.weights())?,
             alpha: training.settings.alpha,
             fixed: coverage != Coverage::Guaranteed,
@@ -160,7 +166,7 @@ impl Calibrated {
     /// [`interval_without_model`](Self::interval_without_model) if it cannot describe one, or if
     /// an end has no training weight and no such edges were set aside to calibrate.
     pub fn answers(&self, question: &Question) -> bool {
-        let calibrated = self.is_adapted() || self.cold_ends(question) == 0;
+        let calibrated = self.calibration.holds_cold_nodes || self.cold_ends(question) == 0;
         question.edge.is_some() || (calibrated && self.forecaster.answers_new_pairs())
     }
 
