@@ -15,26 +15,46 @@ const LEVEL: f64 = 0.001;
 /// A cell's own record counts as much as the fair odds after this many edges.
 const CAUTION: f64 = 12.0;
 
+/// The cells of [`history`]. Those past the last are for ever longer runs of only blanks.
+const NONE_BLANK: u8 = 0;
+const UNREMARKABLE: u8 = 1;
+const MOSTLY_BLANK: u8 = 2;
+
 pub(crate) fn is_rejected(graph: &Graph, blank: &[bool], families: &[Family]) -> bool {
     if families.is_empty() {
         return false;
     }
     let history = history(graph, blank);
     let goal = (families.len() + 1) as f64 / LEVEL;
-    families
-        .par_iter()
-        .chain([&history])
-        .any(|family| gambler_reaches(goal, family, blank))
+    // Blanks that are spread more evenly than by chance, such as every fifth row, need no remedy. So
+    // this gambler bets only that blanks gather at nodes.
+    let gathering = |cell: u8, belief: f64, fair: f64| match cell {
+        NONE_BLANK => belief.min(fair),
+        MOSTLY_BLANK.. => belief.max(fair),
+        _ => fair,
+    };
+    let freely = |family| gambler_reaches(goal, family, blank, |_, belief, _| belief);
+    let (by_history, by_family) = rayon::join(
+        || gambler_reaches(goal, &history, blank, gathering),
+        || families.par_iter().any(freely),
+    );
+    by_history || by_family
 }
 
-fn gambler_reaches(goal: f64, family: &Family, blank: &[bool]) -> bool {
+/// `restrain(cell, belief, fair)` gives the chance of a blank that is bet on.
+fn gambler_reaches(
+    goal: f64,
+    family: &Family,
+    blank: &[bool],
+    restrain: impl Fn(u8, f64, f64) -> f64,
+) -> bool {
     let mut blanks_left = blank.iter().filter(|&&blank| blank).count();
     let mut records = [[0.0; 2]; CELLS];
     let mut wealth = 1.0;
     for (edge, (&cell, &is_blank)) in family.iter().zip(blank).enumerate() {
         let fair = blanks_left as f64 / (blank.len() - edge) as f64;
         let [seen, blanks] = &mut records[usize::from(cell)];
-        let belief = (*blanks + CAUTION * fair) / (*seen + CAUTION);
+        let belief = restrain(cell, (*blanks + CAUTION * fair) / (*seen + CAUTION), fair);
         wealth *= if is_blank {
             belief / fair
         } else {
@@ -54,11 +74,10 @@ fn gambler_reaches(goal: f64, family: &Family, blank: &[bool]) -> bool {
 fn history(graph: &Graph, blank: &[bool]) -> Family {
     let mut records = vec![[0u32; 2]; graph.node_count()];
     let suspicion = |[seen, blanks]: [u32; 2]| match (seen, blanks) {
-        (2.., 0) => 0,
-        (0, _) => 2,
-        _ if blanks == seen => 3 + seen.min(4) as u8,
-        _ if 2 * blanks >= seen => 3,
-        _ => 1,
+        (2.., 0) => NONE_BLANK,
+        (1.., _) if blanks == seen => MOSTLY_BLANK + seen.min(4) as u8,
+        (1.., _) if 2 * blanks >= seen => MOSTLY_BLANK,
+        _ => UNREMARKABLE,
     };
     let cell = |(ends, &is_blank): (&[u32; 2], &bool)| {
         let [a, b] = ends.map(|node| suspicion(records[node as usize]));

@@ -39,6 +39,22 @@ fn random_blanks_are_almost_never_rejected() {
 }
 
 #[test]
+fn evenly_spread_blanks_need_no_remedy() {
+    let data = graph(20_000);
+    let known: Vec<_> = data
+        .known_edges()
+        .into_iter()
+        .filter(|edge| edge % 5 > 0)
+        .collect();
+    assert!(
+        Plan::new(data.graph(), &known, 9, 0)
+            .unwrap()
+            .shift
+            .is_none()
+    );
+}
+
+#[test]
 fn the_calibration_fold_leans_as_the_blanks_do() {
     let data = graph(20_000);
     let (graph, degrees): (&Graph, _) = (data.graph(), data.graph().degrees());

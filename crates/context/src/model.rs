@@ -15,7 +15,7 @@ use crate::head::{Head, Loss, OUTPUTS, QUANTILES};
 use crate::learn::learn;
 use crate::standardiser::Standardiser;
 use crate::transform::Transform;
-use crate::window::{CAUTION, SHIFTED_CAUTION, Windows, nominal_width};
+use crate::window::{Windows, caution, nominal_width};
 
 /// Shortest intervals from the known weights around each edge.
 pub const CONTEXT: Method = Method {
@@ -83,11 +83,7 @@ impl Context {
             effort,
         )?;
         let (surroundings, standardiser) = (describer.stored.clone(), examples.standardiser);
-        let caution = if training.shift.is_some() {
-            SHIFTED_CAUTION
-        } else {
-            CAUTION
-        };
+        let caution = caution(training);
         Ok(Self {
             describer,
             learned: Learned {

@@ -1,7 +1,7 @@
 //! From an edge's quantiles to a ladder of shortest windows.
 
 use edgecp_conformal::{Alpha, Grid, Ladder};
-use edgecp_method::{Range, outer_rungs};
+use edgecp_method::{Range, Training, outer_rungs};
 
 use crate::head::{MEDIAN, QUANTILES, SHARES};
 
@@ -14,13 +14,31 @@ const MISSES: [f64; 9] = [5.0, 2.5, 1.7, 1.3, 1.0, 0.75, 0.5, 0.25, 0.05];
 /// The rung that leaves out α.
 const NOMINAL: usize = 4;
 
-/// Windows of one mass are compared by their width plus a share of Winkler's penalty for their
-/// expected miss. At 0 the shortest wins, and at 1 the one with equal tails. A quarter costs almost
-/// no width, and keeps a window from turning its back on a long tail for a tiny gain.
-pub(crate) const CAUTION: f64 = 0.25;
-/// The share where the blanks are not random. Coverage is then approximate, so how far the misses
-/// fall outside matters more.
-pub(crate) const SHIFTED_CAUTION: f64 = 0.8;
+/// Windows of one mass are compared by their width plus this share of Winkler's penalty for their
+/// expected miss. At 0 the shortest wins, and at 1 the one with equal tails.
+///
+/// A quarter costs almost no width, and keeps a window from turning its back on a long tail for a
+/// tiny gain. The less the blanks resemble a random sample, the less sure their coverage is, and the
+/// more it matters how far the misses fall outside.
+pub(crate) fn caution(training: &Training) -> f64 {
+    let unlikeness = training.shift.as_ref().map_or(0.0, |shift| {
+        let odds = training
+            .fit
+            .edges
+            .iter()
+            .filter_map(|&edge| shift.importance.get(edge as usize));
+        let [sum, squares] = [1, 2].map(|power| {
+            odds.clone()
+                .map(|&odds| f64::from(odds).powi(power))
+                .sum::<f64>()
+        });
+        // The share of the training edges that weighting by these odds would in effect give up.
+        shift
+            .cold_share
+            .max(1.0 - sum * sum / squares / odds.count() as f64)
+    });
+    0.25 + 0.55 * (2.0 * unlikeness).min(1.0)
+}
 
 /// A place in the distribution: a knot, and how far it is from there to the next.
 type Place = (usize, f64);
