@@ -1,7 +1,7 @@
 //! Blanks that are not a random sample.
 
-use edgecp::{Basis, Hiding, Model, Options, Pairs, evaluate};
-use edgecp_synthetic::Shape;
+use edgecp::{Basis, Hiding, Kind, Model, Options, Pairs, evaluate};
+use edgecp_synthetic::{Shape, Synthetic};
 
 use crate::{coverage, mean_width};
 
@@ -24,6 +24,42 @@ fn coverage_holds_in_every_pattern() {
             );
         }
     }
+}
+
+/// The coverage of the default method where the rows for which `is_blank` holds are blank.
+fn coverage_where(graph: &Synthetic, is_blank: impl Fn(u32, u32) -> bool) -> f64 {
+    let is_blank = |row: usize| is_blank(graph.rows[row].0, graph.rows[row].1);
+    let model = Model::fit(&graph.with_blanks(is_blank).unwrap(), &Options::default()).unwrap();
+    coverage(&model.predict_blanks().unwrap(), &graph.truth(is_blank))
+}
+
+#[test]
+fn nodes_may_be_blank_in_one_direction_only() {
+    // Each weight is what its source tends to give plus what its target tends to get.
+    let mut graph = Shape::Ratings.generate(16_000, 8);
+    graph.kind = Kind::Directed;
+    for (source, target, weight) in &mut graph.rows {
+        *target = (*target - 401) * 3 / 2;
+        *weight = f64::from(*source * 7).sin()
+            + f64::from(*target * 3).sin()
+            + 0.1 * f64::from(*source + *target).sin();
+    }
+    let [leaving, arriving] =
+        [0, 1].map(|end| coverage_where(&graph, |source, target| [source, target][end] % 6 == 1));
+    assert!(leaving > 0.8 && arriving > 0.8, "{leaving}, {arriving}");
+}
+
+#[test]
+fn a_single_new_node_with_few_edges_is_covered() {
+    let of_seed = |seed: u64| {
+        let mut graph = Shape::Complete.generate(800, seed);
+        graph
+            .rows
+            .retain(|&(source, target, _)| target > 0 || source <= 1 + seed as u32 % 3);
+        coverage_where(&graph, |_, target| target == 0)
+    };
+    let mean = (0..150).map(of_seed).sum::<f64>() / 150.0;
+    assert!(mean > 0.82, "{mean}");
 }
 
 #[test]

@@ -105,10 +105,36 @@ fn every_method_gives_finite_bounds_for_odd_weights() {
 
 #[test]
 fn constant_weights_are_answered_exactly() {
-    assert!(
-        covering_bounds(&with_weights(300, |_| 2.5))
+    for method in METHODS {
+        let model = fit(&with_weights(300, |_| 3.7), method.name);
+        assert!(
+            bounds(&model.predict_blanks().unwrap())
+                .iter()
+                .all(|&row| row == [3.7; 3]),
+            "{}",
+            method.name
+        );
+    }
+}
+
+#[test]
+fn one_absurd_weight_spoils_few_intervals() {
+    let median_width = |outlier: f64| {
+        let mut graph = with_weights(2000, |weight| weight);
+        [1, 2, 3]
+            .into_iter()
+            .for_each(|row| graph.rows[row].2 = outlier);
+        let mut widths: Vec<_> = covering_bounds(&graph)
             .iter()
-            .all(|&row| row == [2.5; 3])
+            .map(|row| row[2] - row[0])
+            .collect();
+        widths.sort_by(f64::total_cmp);
+        widths[widths.len() / 2]
+    };
+    assert!(
+        [3.4e38, 1e306, 1e-300]
+            .iter()
+            .all(|&outlier| median_width(outlier) < 2.0 * median_width(1.0))
     );
 }
 

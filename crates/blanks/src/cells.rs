@@ -56,3 +56,23 @@ fn family(graph: &Graph, value: impl Fn(usize) -> f64 + Sync) -> Family {
         .map(|edge| bins.of(value(edge)) as u8)
         .collect()
 }
+
+/// How many blanks lie in a cell that has no known edge.
+pub(crate) fn unmatched(families: &[Family], blank: &[bool]) -> usize {
+    let known_cells = |family: &Family| {
+        let mut known = [false; CELLS];
+        family
+            .iter()
+            .zip(blank)
+            .for_each(|(&cell, &blank)| known[usize::from(cell)] |= !blank);
+        known
+    };
+    let known: Vec<_> = families.iter().map(known_cells).collect();
+    let is_alone = |&edge: &usize| {
+        families
+            .iter()
+            .zip(&known)
+            .any(|(family, known)| !known[usize::from(family[edge])])
+    };
+    (0..blank.len()).filter(is_alone).count()
+}

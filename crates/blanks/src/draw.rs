@@ -1,12 +1,12 @@
 //! Draws the calibration and validation folds by the odds of being blank.
 
 use edgecp_graph::{Generator, Graph, Split, generator};
-use edgecp_method::Shift;
+
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::odds::Odds;
-use crate::{Plan, calibration_size};
+use crate::calibration_size;
+use crate::odds::{Odds, Wholes};
 
 /// No kind of edge or node is drawn with a higher chance, so that most of it is left to train on.
 const MOST_CHANCE: f64 = 0.3;
@@ -15,23 +15,31 @@ const COLD_CAP: usize = 20_000;
 /// Even if every blank is cold, later questions about other pairs need edges like them.
 const LEAST_WARM_SHARE: f64 = 0.25;
 
+/// Even if few blanks are cold, they need enough edges like them for a group of their own.
+const LEAST_COLD: f64 = 200.0;
+
+/// The folds, and how much each edge counts.
 pub(crate) fn like_the_blanks(
     graph: &Graph,
     known: &[u32],
-    odds: Odds,
+    odds: &Odds,
     size: usize,
     needed: usize,
     seed: u64,
-) -> Plan {
+) -> (Split, Vec<f32>) {
     let mut urn = Urn {
         graph,
-        odds: &odds,
+        odds,
         left: known.to_vec(),
         random: generator(seed, "folds"),
     };
-    let (cold, warm) = (odds.cold_share, 1.0 - odds.cold_share);
-    let cold_size = calibration_size(known.len(), COLD_CAP) as f64 * cold;
-    let mut calibration = urn.whole_nodes(cold_size, cold);
+    let wholes = || odds.wholes.iter().filter(|wholes| wholes.share > 0.0);
+    let cold: f64 = wholes().map(|wholes| wholes.share).sum();
+    let (warm, most) = (1.0 - cold, calibration_size(known.len(), COLD_CAP) as f64);
+    let cold_size = (most * cold).max(LEAST_COLD.min(most / 2.0));
+    let mut calibration: Vec<_> = wholes()
+        .flat_map(|wholes| urn.whole_nodes(wholes, cold_size * wholes.share / cold))
+        .collect();
     calibration.extend(urn.single_edges(size as f64 * warm.max(LEAST_WARM_SHARE), warm.max(0.02)));
     // Unequal importances count for fewer edges, so a small fold needs some to spare.
     let least = needed.saturating_mul(3).min(known.len() / 2).max(needed);
@@ -43,7 +51,9 @@ pub(crate) fn like_the_blanks(
     }
 
     let tenth = urn.left.len() as f64 / 10.0;
-    let mut validation = urn.whole_nodes(tenth * cold, 1.0);
+    let mut validation: Vec<_> = wholes()
+        .flat_map(|wholes| urn.whole_nodes(wholes, tenth * wholes.share))
+        .collect();
     validation.extend(urn.single_edges(tenth * warm, 1.0));
     validation.extend(urn.any((tenth as usize / 2 + 1).saturating_sub(validation.len())));
 
@@ -59,17 +69,11 @@ pub(crate) fn like_the_blanks(
         calibration: sorted(&calibration),
         test,
     };
-    let mut importance = odds.edges;
+    let mut importance = odds.edges.clone();
     calibration
         .iter()
         .for_each(|&(edge, left)| importance[edge as usize] = left as f32);
-    Plan {
-        split,
-        shift: Some(Shift {
-            importance,
-            cold_share: cold,
-        }),
-    }
+    (split, importance)
 }
 
 /// The known edges that are in no fold yet.
@@ -81,13 +85,13 @@ struct Urn<'a> {
 }
 
 impl Urn<'_> {
-    /// Takes every edge of some nodes: about `size` edges, whose importances sum to `mass`.
-    fn whole_nodes(&mut self, size: f64, mass: f64) -> Vec<(u32, f64)> {
-        let degrees = self.graph.degrees_among(self.left.iter().copied());
+    /// Takes every edge of some nodes: about `size` edges, whose importances sum to their share.
+    fn whole_nodes(&mut self, wholes: &Wholes, size: f64) -> Vec<(u32, f64)> {
+        let degrees = wholes.scope.degrees(self.graph, self.left.iter().copied());
         // A node that holds much of the graph stays, since little would be left to train on.
         let odds = |node: usize| {
             if degrees[node] as usize <= self.left.len() / 8 {
-                self.odds.nodes[node]
+                wholes.odds[node]
             } else {
                 0.0
             }
@@ -99,10 +103,11 @@ impl Urn<'_> {
             .map(|node| draw(odds(node), size / total, &mut self.random))
             .collect();
         let ends = self.graph.ends();
-        self.take(mass, |edge, _| {
-            ends[edge as usize]
-                .iter()
-                .find_map(|&end| drawn[end as usize])
+        self.take(wholes.share, |edge, _| {
+            wholes
+                .scope
+                .owners(ends[edge as usize])
+                .find_map(|node| drawn[node])
         })
     }
 

@@ -14,7 +14,7 @@
 //! let rows = pairs.map(|(u, v)| (u.to_string(), v.to_string(), (v >= 5).then_some(1.0)));
 //! let data = WeightedGraph::from_edges(Kind::Undirected, rows)?;
 //! let plan = Plan::new(data.graph(), &data.known_edges(), 9, 0)?;
-//! assert!(plan.shift.unwrap().cold_share > 0.9);
+//! assert!(plan.shift.unwrap().cold_share() > 0.9);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -64,9 +64,21 @@ impl Plan {
             });
         }
         let odds = odds::Odds::new(graph, known, &blank, &families);
-        Ok(draw::like_the_blanks(
-            graph, known, odds, size, needed, seed,
-        ))
+        let (split, importance) = draw::like_the_blanks(graph, known, &odds, size, needed, seed);
+        let wholes = odds
+            .wholes
+            .iter()
+            .map(|wholes| (wholes.scope, wholes.share))
+            .collect();
+        let shift = Shift {
+            importance,
+            wholes,
+            unmatched: cells::unmatched(&families, &blank),
+        };
+        Ok(Self {
+            split,
+            shift: Some(shift),
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! How likely edges and whole nodes are to be blank.
 
-use edgecp_graph::Graph;
+use edgecp_graph::{Graph, Scope};
 
 use crate::cells::{CELLS, Family};
 
@@ -15,58 +15,85 @@ const CLASSES: usize = 33;
 pub(crate) struct Odds {
     /// For each edge, its odds of being blank by itself, with a mean of about 1 over the known edges.
     pub edges: Vec<f32>,
-    /// For each node, the odds that one of its degree is blank as a whole.
-    pub nodes: Vec<f64>,
+    pub wholes: Vec<Wholes>,
+}
+
+/// Nodes whose edges in one scope are blank as a whole.
+pub(crate) struct Wholes {
+    pub scope: Scope,
+    /// For each node, the odds that one of its degree is such a node.
+    pub odds: Vec<f64>,
     /// The share of the blanks that belong to such nodes.
-    pub cold_share: f64,
+    pub share: f64,
 }
 
 impl Odds {
     pub fn new(graph: &Graph, known: &[u32], blank: &[bool], families: &[Family]) -> Self {
-        let class: Vec<_> = graph
-            .degrees()
-            .iter()
-            .map(|degree| (u32::BITS - degree.leading_zeros()) as usize)
-            .collect();
-        let is_cold: Vec<_> = graph
-            .degrees_among(known.iter().copied())
-            .iter()
-            .map(|&count| count == 0)
-            .collect();
+        // Each blank, and how much of it is not yet put down to a whole node.
         let mut blanks: Vec<_> = (0..blank.len())
             .filter(|&edge| blank[edge])
             .map(|edge| (edge, 1.0))
             .collect();
+        let per_known = blanks.len() as f32 / known.len() as f32;
+        let mut chances = edge_odds(known, &blanks, families, blank.len());
+        chances
+            .iter_mut()
+            .for_each(|odds| *odds = per_known * *odds / (1.0 + per_known * *odds));
+        let mut taken = vec![false; graph.node_count()];
+        let wholes = |&scope| Wholes::new(scope, graph, known, &chances, &mut taken, &mut blanks);
+        let wholes = Scope::of(graph.kind()).iter().map(wholes).collect();
+        Self {
+            edges: edge_odds(known, &blanks, families, blank.len()),
+            wholes,
+        }
+    }
+}
+
+impl Wholes {
+    /// Passes over the nodes that are `taken` by an earlier scope. It marks those that are blank
+    /// altogether, and takes its own part out of `blanks`.
+    fn new(
+        scope: Scope,
+        graph: &Graph,
+        known: &[u32],
+        chances: &[f32],
+        taken: &mut [bool],
+        blanks: &mut [(usize, f64)],
+    ) -> Self {
+        let degrees = scope.degrees(graph, 0..graph.edge_count() as u32);
+        let class = |node: usize| (u32::BITS - degrees[node].leading_zeros()) as usize;
+        let known = scope.degrees(graph, known.iter().copied());
+        let is_cold: Vec<_> = (0..known.len())
+            .map(|node| known[node] == 0 && !taken[node])
+            .collect();
 
         // A node with few edges often loses them all by chance. Only the excess is blank as a whole.
-        let per_known = blanks.len() as f64 / known.len() as f64;
         let mut by_chance = vec![1.0; graph.node_count()];
-        for (ends, odds) in
-            graph
-                .ends()
-                .iter()
-                .zip(edge_odds(known, &blanks, families, blank.len()))
-        {
-            let odds = per_known * f64::from(odds);
-            ends.iter()
-                .for_each(|&end| by_chance[end as usize] *= odds / (1.0 + odds));
+        for (&ends, &chance) in graph.ends().iter().zip(chances) {
+            scope
+                .owners(ends)
+                .for_each(|node| by_chance[node] *= f64::from(chance));
         }
         let [mut warm, mut cold, mut expected] = [[0.0; CLASSES]; 3];
-        for node in (0..class.len()).filter(|&node| class[node] > 0) {
-            (if is_cold[node] { &mut cold } else { &mut warm })[class[node]] += 1.0;
-            expected[class[node]] += by_chance[node];
+        for node in (0..degrees.len()).filter(|&node| degrees[node] > 0 && !taken[node]) {
+            (if is_cold[node] { &mut cold } else { &mut warm })[class(node)] += 1.0;
+            expected[class(node)] += by_chance[node];
         }
         let excess: [f64; CLASSES] = std::array::from_fn(|c| {
             (cold[c] - expected[c] - 2.0 * f64::sqrt(expected[c])).max(0.0)
         });
-        for (edge, single) in &mut blanks {
-            let cold_ends = graph.ends()[*edge]
-                .iter()
-                .map(|&end| end as usize)
-                .filter(|&end| is_cold[end]);
-            *single = cold_ends
-                .map(|end| 1.0 - excess[class[end]] / cold[class[end]])
-                .product();
+        let mut explained = 0.0;
+        for (edge, single) in blanks.iter_mut() {
+            for node in scope
+                .owners(graph.ends()[*edge])
+                .filter(|&node| is_cold[node])
+            {
+                let part = *single * excess[class(node)] / cold[class(node)];
+                (*single, explained) = (*single - part, explained + part);
+            }
+        }
+        if scope == Scope::All {
+            taken.copy_from_slice(&is_cold);
         }
 
         // A class with few nodes leans on the class below it.
@@ -75,11 +102,13 @@ impl Odds {
             below = (excess[class] + PRIOR * below) / (warm[class] + PRIOR);
             below
         });
+        let odds = (0..degrees.len())
+            .map(|node| by_class[class(node)])
+            .collect();
         Self {
-            edges: edge_odds(known, &blanks, families, blank.len()),
-            nodes: class.iter().map(|&class| by_class[class]).collect(),
-            cold_share: blanks.iter().map(|(_, single)| 1.0 - single).sum::<f64>()
-                / blanks.len() as f64,
+            scope,
+            odds,
+            share: explained / blanks.len() as f64,
         }
     }
 }

@@ -5,7 +5,7 @@
 //! If the blanks are random, a gambler's wealth is a martingale, and by Ville's inequality it ever
 //! reaches 1/p with probability at most p.
 
-use edgecp_graph::Graph;
+use edgecp_graph::{Graph, Scope};
 use rayon::prelude::*;
 
 use crate::cells::{CELLS, Family};
@@ -25,7 +25,7 @@ pub(crate) fn is_rejected(graph: &Graph, blank: &[bool], families: &[Family]) ->
         return false;
     }
     let history = history(graph, blank);
-    let goal = (families.len() + 1) as f64 / LEVEL;
+    let goal = (families.len() + 2) as f64 / LEVEL;
     // Blanks that are spread more evenly than by chance, such as every fifth row, need no remedy. So
     // this gambler bets only that blanks gather at nodes.
     let gathering = |cell: u8, belief: f64, fair: f64| match cell {
@@ -38,7 +38,31 @@ pub(crate) fn is_rejected(graph: &Graph, blank: &[bool], families: &[Family]) ->
         || gambler_reaches(goal, &history, blank, gathering),
         || families.par_iter().any(freely),
     );
-    by_history || by_family
+    by_history || by_family || winnings_on_whole_nodes(graph, blank) >= goal
+}
+
+/// One more gambler spreads a stake of 1 over the nodes, and bets at fair odds that all of a node's
+/// edges are blank. This needs no learning, and so finds even a single such node.
+fn winnings_on_whole_nodes(graph: &Graph, blank: &[bool]) -> f64 {
+    let edges = 0..blank.len() as u32;
+    let blanks: Vec<_> = edges.clone().filter(|&edge| blank[edge as usize]).collect();
+    let payout = |degree: u32| {
+        (0..degree as usize)
+            .map(|i| (blank.len() - i) as f64 / (blanks.len() - i) as f64)
+            .product::<f64>()
+    };
+    let (mut bets, mut winnings) = (0.0, 0.0);
+    for scope in Scope::of(graph.kind()) {
+        let degrees = scope
+            .degrees(graph, edges.clone())
+            .into_iter()
+            .zip(scope.degrees(graph, blanks.iter().copied()));
+        for (degree, lost) in degrees.filter(|&(degree, _)| degree > 0) {
+            bets += 1.0;
+            winnings += if lost == degree { payout(degree) } else { 0.0 };
+        }
+    }
+    winnings / bets
 }
 
 /// `restrain(cell, belief, fair)` gives the chance of a blank that is bet on.

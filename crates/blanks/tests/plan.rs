@@ -1,7 +1,7 @@
 //! Which blanks are found not to be random, and what is held out for them.
 
 use edgecp_blanks::Plan;
-use edgecp_graph::{Graph, Hiding, WeightedGraph};
+use edgecp_graph::{Graph, Hiding, Scope, WeightedGraph};
 use edgecp_method::Error;
 use edgecp_synthetic::Shape;
 
@@ -87,10 +87,8 @@ fn the_calibration_fold_leans_as_the_blanks_do() {
 fn whole_nodes_are_held_out_where_whole_nodes_are_blank() {
     let data = graph(20_000);
     let (_, Plan { split, shift }) = plan(&data, Hiding::Nodes, 1);
-    assert!(shift.unwrap().cold_share > 0.95);
-    let trained = data
-        .graph()
-        .degrees_among(split.fit.into_iter().chain(split.validation));
+    assert!(shift.unwrap().cold_share() > 0.95);
+    let trained = Scope::All.degrees(data.graph(), split.fit.into_iter().chain(split.validation));
     let cold = |&&edge: &&u32| {
         data.graph().ends()[edge as usize]
             .iter()

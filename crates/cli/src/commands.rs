@@ -41,13 +41,10 @@ fn predict(flags: &Predict, display: Display) -> Result<()> {
         .options()?
         .method(&flags.method)?
         .progress(display.listener());
-    let mut reading = flags.reading.options();
-    let questions = flags.pairs.as_deref().map(open).transpose()?;
-    let pairs = |wanted: &[_], reading: &_| {
-        questions.as_ref().map_or(Ok(Pairs::default()), |source| {
-            read_pairs(source, wanted, reading)
-        })
-    };
+    let (reading, questions) = (
+        flags.reading.options(),
+        flags.pairs.as_deref().map(open).transpose()?,
+    );
 
     let (model, pairs) = match (&flags.model, &flags.edges) {
         (Some(path), _) => {
@@ -57,19 +54,21 @@ fn predict(flags: &Predict, display: Display) -> Result<()> {
                 .alpha
                 .into_iter()
                 .try_fold(model, Model::with_alpha)?;
-            let pairs = pairs(model.attributes(), &reading)?;
-            (model, pairs)
+            let pairs = questions
+                .map(|source| model.read_pairs(&source, &reading))
+                .transpose()?;
+            (model, pairs.unwrap_or_default())
         }
         (None, Some(edges)) => {
-            let (
-                data,
-                Summary {
-                    columns: [source, target, _],
-                    ..
-                },
-            ) = read(edges, &flags.reading, &display)?;
-            (reading.source, reading.target) = (Some(source), Some(target));
-            let pairs = pairs(data.graph().edge_attributes(), &reading)?;
+            let (data, _) = read(edges, &flags.reading, &display)?;
+            let (wanted, reading) = (
+                data.graph().edge_attributes(),
+                reading.with_end_names(data.end_names()),
+            );
+            let pairs: Pairs = questions
+                .map(|source| read_pairs(&source, wanted, &reading))
+                .transpose()?
+                .unwrap_or_default();
             if data.blanks().is_empty() && pairs.ids.is_empty() {
                 bail!(
                     "there is nothing to answer, because every row has a weight. Leave some weights \
@@ -100,6 +99,9 @@ fn predict(flags: &Predict, display: Display) -> Result<()> {
 }
 
 fn evaluate(flags: &Evaluate, display: Display) -> Result<()> {
+    if flags.report.as_deref() == Some(Path::new("-")) {
+        bail!("a report is written to a file; give --report a path");
+    }
     let inputs = [Some(flags.edges.as_path()), flags.reading.nodes.as_deref()];
     let (table, page) = (
         Output::new(None, &inputs)?,
@@ -112,6 +114,9 @@ fn evaluate(flags: &Evaluate, display: Display) -> Result<()> {
         "hid {} known weights and predicted them",
         evaluation.hidden
     ));
+    if !data.blanks().is_empty() {
+        display.note("the figures are for those, and hold for the file's own blanks only if --blank hides edges like them");
+    }
     if evaluation.adapted {
         display.note(summary::ADAPTED);
     }

@@ -106,7 +106,7 @@ pub struct Fit {
 
 #[derive(Debug, Args)]
 pub struct Training {
-    /// The share of intervals that may miss [default: 0.1, or a saved model's own]
+    /// The share of intervals that may miss [default: 0.1; with --model, what it was fitted for]
     #[arg(long, value_name = "A", allow_negative_numbers = true)]
     pub alpha: Option<f64>,
     /// The seed, which fixes every result

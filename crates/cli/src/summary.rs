@@ -75,6 +75,7 @@ pub fn of_model(model: &Model) -> Vec<String> {
         }
     });
     lines.extend(model.is_adapted().then(|| ADAPTED.into()));
+    lines.extend((model.unmatched() > 0).then(|| format!("warning: {} blanks have degrees or attribute values that no known edge has; their coverage is unknown", model.unmatched())));
     lines
 }
 

@@ -156,6 +156,24 @@ fn pairs_never_alter_the_graph_and_are_counted_apart() {
     );
 }
 
+#[test]
+fn a_saved_model_remembers_its_columns_names() {
+    let folder = Folder::new();
+    folder.write("edges.csv", &edges().replace("source,target", "shop,mill"));
+    folder.write("pairs.csv", "mill,shop\nm0,n0\n");
+    folder.succeed("fit edges.csv --directed --save model");
+    let answer = folder
+        .succeed("predict --model model --pairs pairs.csv")
+        .out;
+    assert!(
+        answer.lines().count() == 2
+            && folder
+                .succeed("predict edges.csv --directed")
+                .out
+                .starts_with(&answer)
+    );
+}
+
 /// igraph 301, brainGraph 13.
 #[test]
 fn ids_come_out_as_they_went_in_unless_they_would_run() {

@@ -1,12 +1,12 @@
 //! The described training edges.
 
-use edgecp_graph::{Questions, generator};
+use edgecp_graph::{Generator, Questions, Scope, generator};
 use edgecp_method::Training;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::describe::{ANCHORS, Describer, Rows};
+use crate::describe::{ANCHORS, Describer, Hidden, Rows};
 use crate::standardiser::Standardiser;
 
 /// A small graph is described several times over, until there are about this many rows.
@@ -46,27 +46,24 @@ impl Examples {
         let mut edges: Vec<_> = training.known().map(|(edge, _)| edge).collect();
         let first = Questions::about_edges(&describer.graph, &edges[..1]);
         let mut probe = Rows::default();
-        describer.describe(&first.to_vec()[0], [false; 2], &mut probe);
+        describer.describe(&first.to_vec()[0], [Hidden::Nothing; 2], &mut probe);
         let edges = edges
             .partial_shuffle(&mut random, most.min(MOST_FEATURES / probe.width()))
             .0;
         edges.sort_unstable();
-        // Nearly as many examples have an end without weights as questions do, and a tenth of
-        // those have two.
-        let cold_share = training
+        let wholes = training
             .shift
             .as_ref()
-            .map_or(0.0, |shift| 0.85 * shift.cold_share);
+            .map_or(&[][..], |shift| &shift.wholes);
         let described = |copy: usize| {
             let mut random = generator(training.settings.seed, &format!("copy {copy}"));
-            let hide = |_| {
-                let (cold, draw) = (random.random_bool(cold_share), random.random_range(0..20));
-                [cold && draw < 11, cold && draw >= 9]
-            };
-            let hidden: Vec<_> = (0..edges.len()).map(hide).collect();
+            let hidden: Vec<_> = edges
+                .iter()
+                .map(|_| draw_hidden(wholes, &mut random))
+                .collect();
             let thinned = (copy > 0).then(|| describer.thinned(THINNING, random.random()));
             let describer = thinned.as_ref().unwrap_or(describer);
-            let block = |(edges, hidden): (&[u32], &[[bool; 2]])| {
+            let block = |(edges, hidden): (&[u32], &[[Hidden; 2]])| {
                 let (questions, mut rows) = (
                     Questions::about_edges(&describer.graph, edges),
                     Rows::for_questions(edges.len()),
@@ -130,5 +127,22 @@ impl Examples {
             level,
             importance,
         }
+    }
+}
+
+/// Hides an end's weights nearly as often as the questions lack them, and in the same scope.
+fn draw_hidden(wholes: &[(Scope, f64)], random: &mut Generator) -> [Hidden; 2] {
+    let mut draw: f64 = random.random();
+    let scope = wholes.iter().find(|(_, share)| {
+        draw -= 0.85 * share;
+        draw < 0.0
+    });
+    match (scope.map(|&(scope, _)| scope), random.random_range(0..20)) {
+        (None, _) => [Hidden::Nothing; 2],
+        (Some(Scope::Leaving), _) => [Hidden::Along, Hidden::Nothing],
+        (Some(Scope::Arriving), _) => [Hidden::Nothing, Hidden::Along],
+        (Some(Scope::All), 0..9) => [Hidden::All, Hidden::Nothing],
+        (Some(Scope::All), 9..18) => [Hidden::Nothing, Hidden::All],
+        (Some(Scope::All), _) => [Hidden::All; 2],
     }
 }

@@ -8,7 +8,7 @@ use edgecp_linalg::{Mlp, vectorized};
 use edgecp_method::{Coverage, Error, Forecaster, Method, Origin, Range, Training, Tuning};
 use serde::{Deserialize, Serialize};
 
-use crate::describe::{Describer, Rows, Surroundings};
+use crate::describe::{Describer, Hidden, Rows, Surroundings};
 use crate::effort::Effort;
 use crate::examples::Examples;
 use crate::head::{Head, Loss, OUTPUTS, QUANTILES};
@@ -132,7 +132,8 @@ impl Context {
         let mut rows = Rows::for_questions(questions.len());
         for question in questions {
             Error::unless(question.fits(&self.describer.graph), "questions and graph")?;
-            self.describer.describe(question, [false; 2], &mut rows);
+            self.describer
+                .describe(question, [Hidden::Nothing; 2], &mut rows);
         }
         let inputs = standardiser.inputs(&rows);
         let mut means = vec![[0.0; QUANTILES]; questions.len()];

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 /// Weights are heavy-tailed if one in a thousand is this many times the typical one.
 const HEAVY: f64 = 8.0;
+/// A weight this many times beyond nearly all others, such as a code for "no data", is modelled as if
+/// it lay there. It would otherwise swamp the loss and every sum that it is in.
+const OUTLIER: f64 = 1e4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum Curve {
@@ -23,7 +26,7 @@ pub(crate) struct Transform {
     /// The typical size of a weight. An *amount* is a weight in this unit.
     unit: f64,
     scale: Scale,
-    /// The least and the greatest training amount.
+    /// The least and the greatest training amount, short of outliers.
     limits: [f64; 2],
 }
 
@@ -37,7 +40,12 @@ impl Transform {
         sizes.sort_unstable_by(f64::total_cmp);
         let size = |share: f64| sizes.get((share * sizes.len() as f64) as usize).copied();
         let unit = size(0.5).unwrap_or(1.0);
-        let limits = [0.0, 1.0].map(|share| range.quantile(share) / unit);
+        let [small, large] = [0.02, 0.98].map(|share| size(share).unwrap_or(1.0));
+        let bounded = |weight: f64| weight.clamp(-OUTLIER * large, OUTLIER * large) / unit;
+        let mut limits = [0.0, 1.0].map(|share| bounded(range.quantile(share)));
+        if limits[0] > 0.0 {
+            limits[0] = limits[0].max(small / OUTLIER / unit);
+        }
         let heavy = size(0.999).is_some_and(|top| top > HEAVY * unit * (1.0 + 1e-9));
         let curve = match (
             heavy || limits[0].abs().max(limits[1]) > 100.0,
@@ -63,6 +71,14 @@ impl Transform {
     }
 
     fn bend(&self, amount: f64) -> f64 {
+        let [least, most] = self.limits;
+        let amount = if amount < least {
+            least
+        } else if amount > most {
+            most
+        } else {
+            amount
+        };
         match self.curve {
             Curve::Straight => amount,
             Curve::Log => amount.ln(),
@@ -72,19 +88,12 @@ impl Transform {
 
     /// The level of a weight.
     pub fn level(&self, weight: f64) -> f32 {
-        self.scale.shrink(self.bend(weight / self.unit))
+        self.level_of_amount(weight / self.unit)
     }
 
-    /// The level of the nearest amount within the training range. NaN stays NaN.
+    /// The level of the nearest amount within the limits. NaN stays NaN.
     pub fn level_of_amount(&self, amount: f64) -> f32 {
-        let [least, most] = self.limits;
-        self.scale.shrink(self.bend(if amount < least {
-            least
-        } else if amount > most {
-            most
-        } else {
-            amount
-        }))
+        self.scale.shrink(self.bend(amount))
     }
 
     /// The weight at a level.

@@ -34,7 +34,7 @@ pub(crate) fn caution(training: &Training) -> f64 {
         });
         // The share of the training edges that weighting by these odds would in effect give up.
         shift
-            .cold_share
+            .cold_share()
             .max(1.0 - sum * sum / squares / odds.count() as f64)
     });
     0.25 + 0.55 * (2.0 * unlikeness).min(1.0)
@@ -63,7 +63,7 @@ fn share(knot: usize) -> f64 {
 /// The windows that are compared for one α. They are the same for every edge.
 pub(crate) struct Windows<'a> {
     transform: &'a Transform,
-    outer: [[f64; 2]; 4],
+    outer: [[f64; 2]; 5],
     /// Half a step of the grid, so that rounding inwards goes to the nearest step.
     margin: f64,
     /// What a unit of expected miss costs, in units of width.

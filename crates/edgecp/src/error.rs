@@ -32,6 +32,16 @@ pub enum Error {
          or fit a model without it"
     )]
     MissingAttribute(String),
+    /// Too few weights are left to fit to once some are hidden.
+    #[error(
+        "after hiding some weights {found} are left, but this alpha and method need at least {needed} known weights"
+    )]
+    TooFewLeft {
+        /// How many are needed.
+        needed: usize,
+        /// How many are left.
+        found: usize,
+    },
     /// The pattern hid no weight.
     #[error("no weight was hidden, because the graph is too small for this pattern")]
     NothingHidden,

@@ -25,7 +25,15 @@ pub fn evaluate(
         &data,
         &hiding.choose(data.graph(), &data.known_edges(), options.settings.seed),
     )?;
-    let folds = options.folds(&data.hiding(&test.edges), &methods)?;
+    let folds =
+        options
+            .folds(&data.hiding(&test.edges), &methods)
+            .map_err(|error| match error {
+                Error::Method(edgecp_method::Error::TooFewKnown { needed, found }) => {
+                    Error::TooFewLeft { needed, found }
+                }
+                other => other,
+            })?;
     if test.edges.is_empty() {
         return Err(Error::NothingHidden);
     }

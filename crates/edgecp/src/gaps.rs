@@ -36,10 +36,11 @@ impl Gaps {
         Self::among(rows.map(|(&value, _)| value))
     }
 
-    /// Whether these are far more than `usual`: by five points, beyond three standard errors.
+    /// Whether these are far more than `usual`: by two points, beyond three standard errors. The
+    /// error is never taken for zero, so that a lone gap among a few pairs does not count.
     fn exceed(self, usual: f64) -> bool {
-        self.count > 0
-            && self.share > usual + 0.05 + 3.0 * (usual * (1.0 - usual) / self.count as f64).sqrt()
+        let variance = (usual * (1.0 - usual)).max(0.05);
+        self.count > 0 && self.share > usual + 0.02 + 3.0 * (variance / self.count as f64).sqrt()
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use edgecp_graph::{Attribute, Blank, Question, Questions, Side, WeightedGraph};
 use edgecp_method::{Alpha, Calibrated, Coverage, Method, Progress};
-use edgecp_read::Pairs;
+use edgecp_read::{Pairs, ReadOptions, Source};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,7 @@ pub(crate) struct Facts {
     /// For each edge attribute, its share of gaps in the known rows.
     pub gaps: Vec<f64>,
     pub left_out: Vec<String>,
+    pub end_names: Option<[String; 2]>,
     /// For each edge, whether it was blank.
     pub is_blank: Vec<bool>,
 }
@@ -49,6 +50,7 @@ impl Model {
                 .map(|column| Gaps::in_rows(column, &data, true).share)
                 .collect(),
             left_out,
+            end_names: data.end_names().cloned(),
             is_blank: data
                 .weights()
                 .iter()
@@ -99,6 +101,21 @@ impl Model {
             )
         };
         Ok(blanks.par_iter().zip(places).map(answer).collect())
+    }
+
+    /// Reads pairs for this model: with the attributes that it uses, and under the column names of
+    /// its own edge list unless `options` give others.
+    pub fn read_pairs(&self, source: &Source, options: &ReadOptions) -> Result<Pairs, Error> {
+        let names = self
+            .facts
+            .end_names
+            .as_ref()
+            .filter(|_| options.source.is_none() && options.target.is_none());
+        Ok(edgecp_read::read_pairs(
+            source,
+            self.attributes(),
+            &options.clone().with_end_names(names),
+        )?)
     }
 
     /// An answer for each pair, in order. The pairs must have the edge attributes that the model
@@ -188,6 +205,12 @@ impl Model {
     /// them, and their coverage is approximate.
     pub fn is_adapted(&self) -> bool {
         self.calibrated.is_adapted()
+    }
+
+    /// How many blanks have a degree or an attribute value in a range where no known edge is. Nothing
+    /// can vouch for their coverage.
+    pub fn unmatched(&self) -> usize {
+        self.calibrated.unmatched()
     }
 
     /// The edge attributes that the model uses.

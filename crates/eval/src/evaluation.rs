@@ -19,7 +19,7 @@ const REPEATED: usize = 20_000;
 pub struct Outcome {
     /// The method's name.
     pub method: &'static str,
-    /// Whether its coverage is guaranteed.
+    /// Whether its coverage is guaranteed, which takes random blanks too.
     pub guaranteed: bool,
     /// Its scores.
     #[serde(flatten)]
@@ -96,7 +96,7 @@ impl Evaluation {
             drawn.sort_by(|a, b| a.0.prediction.total_cmp(&b.0.prediction));
             Ok(Outcome {
                 method: method.name,
-                guaranteed: method.coverage == Coverage::Guaranteed,
+                guaranteed: method.coverage == Coverage::Guaranteed && !model.is_adapted(),
                 metrics,
                 seconds,
                 calibration_size: model.calibration_size(),

@@ -192,6 +192,7 @@ impl GraphBuilder {
             weights,
             blanks: blanks.into_iter().map(|(_, blank)| blank).collect(),
             row_count: rows.len(),
+            end_names: None,
         })
     }
 

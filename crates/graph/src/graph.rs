@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Ids;
-use crate::{Attribute, Error};
+use crate::{Attribute, Error, Scope};
 
 /// How the two ends of an edge relate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,7 +82,10 @@ impl Graph {
         &self.ends
     }
 
-    /// The id of one of this graph's nodes.
+    /// The id of a node.
+    ///
+    /// # Panics
+    /// As indexing does, if the graph has no such node.
     pub fn id(&self, node: u32) -> &str {
         self.ids.get(node)
     }
@@ -116,18 +119,7 @@ impl Graph {
 
     /// How many edges meet each node, in or out. A self loop counts once.
     pub fn degrees(&self) -> Vec<u32> {
-        self.degrees_among(0..self.edge_count() as u32)
-    }
-
-    /// How many of the given edges meet each node.
-    pub fn degrees_among(&self, edges: impl IntoIterator<Item = u32>) -> Vec<u32> {
-        let mut degrees = vec![0; self.node_count()];
-        for edge in edges {
-            let [source, target] = self.ends[edge as usize];
-            degrees[source as usize] += 1;
-            degrees[target as usize] += u32::from(source != target);
-        }
-        degrees
+        Scope::All.degrees(self, 0..self.edge_count() as u32)
     }
 
     /// Checks a graph that was deserialised. A built one always passes.

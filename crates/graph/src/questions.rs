@@ -39,21 +39,25 @@ pub struct Questions {
 }
 
 impl Questions {
-    /// Asks about edges of the graph.
+    /// Asks about edges of the graph. A number that is none of its edges gives a question that does
+    /// not [fit](Question::fits) it.
     pub fn about_edges(graph: &Graph, edges: &[u32]) -> Self {
-        let values = |&edge: &u32| {
-            graph
-                .edge_attributes()
-                .iter()
-                .map(move |a| a.values()[edge as usize])
+        let mut questions = Self {
+            pairs: Vec::with_capacity(edges.len()),
+            attributes: Vec::new(),
         };
-        Self {
-            pairs: edges
-                .iter()
-                .map(|&edge| (graph.ends()[edge as usize], Some(edge)))
-                .collect(),
-            attributes: edges.iter().flat_map(values).collect(),
+        for &edge in edges {
+            let ends = graph
+                .ends()
+                .get(edge as usize)
+                .copied()
+                .unwrap_or([u32::MAX; 2]);
+            let value = |column: usize| graph.edge_attributes()[column].values().get(edge as usize);
+            questions.push(graph, ends, Some(edge), |column| {
+                value(column).copied().unwrap_or(f64::NAN)
+            });
         }
+        questions
     }
 
     /// Adds a pair of the graph's nodes, with the edge between them if there is one. `attribute`

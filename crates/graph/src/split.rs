@@ -65,7 +65,10 @@ impl Hiding {
     pub fn choose(self, graph: &Graph, edges: &[u32], seed: u64) -> Vec<u32> {
         let mut random = generator(seed, "hiding");
         let ends = |edge: u32| graph.ends()[edge as usize].map(|node| node as usize);
-        let edges = edges.iter().copied();
+        let edges = edges
+            .iter()
+            .copied()
+            .filter(|&edge| (edge as usize) < graph.edge_count());
         match self {
             Self::Random => edges.filter(|_| random.random_bool(0.2)).collect(),
             Self::Nodes => {

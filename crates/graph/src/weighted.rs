@@ -22,6 +22,7 @@ pub struct WeightedGraph {
     pub(crate) weights: Vec<f64>,
     pub(crate) blanks: Vec<Blank>,
     pub(crate) row_count: usize,
+    pub(crate) end_names: Option<[String; 2]>,
 }
 
 impl WeightedGraph {
@@ -64,6 +65,16 @@ impl WeightedGraph {
     /// How many rows the graph was built from. Rows that repeat an edge count each time.
     pub fn row_count(&self) -> usize {
         self.row_count
+    }
+
+    /// The names of the columns that held the sources and the targets, if it was read from a file.
+    pub fn end_names(&self) -> Option<&[String; 2]> {
+        self.end_names.as_ref()
+    }
+
+    /// Sets the [`end_names`](Self::end_names).
+    pub fn set_end_names(&mut self, names: [String; 2]) {
+        self.end_names = Some(names);
     }
 
     /// The same graph, in which the given edges are blank too.

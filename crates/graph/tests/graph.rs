@@ -1,7 +1,7 @@
 //! Building, splitting and converting graphs, and their line graphs.
 
 use edgecp_graph::{
-    Error, GraphBuilder, Hiding, Kind, LineOperator, Repeats, Side, Split, WeightedGraph,
+    Error, GraphBuilder, Hiding, Kind, LineOperator, Repeats, Scope, Side, Split, WeightedGraph,
     line_graph,
 };
 use petgraph::Direction::Incoming;
@@ -169,7 +169,7 @@ fn each_pattern_hides_about_a_fifth_where_it_says() {
     };
     assert!(lesser_degree(Hiding::Leaves) + 5 < lesser_degree(Hiding::Random));
     assert!(lesser_degree(Hiding::Random) + 5 < lesser_degree(Hiding::Hubs));
-    let hidden = graph.degrees_among(Hiding::Nodes.choose(graph, &data.known_edges(), 1));
+    let hidden = Scope::All.degrees(graph, Hiding::Nodes.choose(graph, &data.known_edges(), 1));
     assert!(
         hidden
             .iter()

@@ -7,6 +7,7 @@ use edgecp_graph::{Graph, Question, Questions};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::familiar::Familiar;
 use crate::{Coverage, Error, Fold, Forecaster, Progress, Range, Training};
 
 /// Questions for one task of the thread pool; few enough for their ladders to stay in cache.
@@ -22,10 +23,9 @@ pub struct Calibration {
     fold: Fold,
     /// How much each edge of the fold counts, where the questions are not a random sample.
     importance: Option<Vec<f64>>,
-    /// Whether each node has a training weight.
-    warm: Vec<bool>,
-    /// Whether whole nodes were held out, so that edges at nodes without weights are calibrated.
-    holds_cold_nodes: bool,
+    familiar: Familiar,
+    /// How many questions resemble no known edge.
+    unmatched: usize,
     range: Range,
     /// The alpha of training.
     alpha: Alpha,
@@ -58,7 +58,7 @@ impl Calibrated {
         fold: Fold,
     ) -> Result<Self, Error> {
         let graph = training.graph.clone();
-        let known = graph.degrees_among(training.known().map(|(edge, _)| edge));
+        let familiar = Familiar::new(training, &fold, forecaster.uses_edge_attributes());
         let importance = training.shift.as_ref().map(|shift| {
             let of = |&edge: &u32| {
                 shift
@@ -71,11 +71,8 @@ impl Calibrated {
         let calibration = Calibration {
             fold,
             importance,
-            warm: known.iter().map(|&count| count > 0).collect(),
-            holds_cold_nodes: training
-                .shift
-                .as_ref()
-                .is_some_and(|shift| shift.cold_share >= 0.25),
+            familiar,
+            unmatched: training.shift.as_ref().map_or(0, |shift| shift.unmatched),
             range: Range::new(training.weights())?,
             alpha: training.settings.alpha,
             fixed: coverage != Coverage::Guaranteed,
@@ -96,7 +93,7 @@ impl Calibrated {
         let Calibration {
             fold,
             importance,
-            warm,
+            familiar,
             range,
             ..
         } = &calibration;
@@ -109,7 +106,7 @@ impl Calibrated {
                 .edges
                 .iter()
                 .all(|&edge| (edge as usize) < graph.edge_count())
-            && warm.len() == graph.node_count();
+            && familiar.fits(&graph);
         Error::unless(sound, "calibration edges")?;
         range.validate(&graph)?;
         forecaster.validate(&graph)?;
@@ -151,6 +148,11 @@ impl Calibrated {
         self.calibration.importance.is_some()
     }
 
+    /// How many of the blanks resemble no known edge, so that nothing can vouch for their coverage.
+    pub fn unmatched(&self) -> usize {
+        self.calibration.unmatched
+    }
+
     /// The alpha that the model was trained for.
     pub fn alpha(&self) -> Alpha {
         self.calibration.alpha
@@ -165,8 +167,9 @@ impl Calibrated {
     /// Whether the model answers a question itself. It leaves a new pair to
     /// [`interval_without_model`](Self::interval_without_model) if it cannot describe one, or if
     /// an end has no training weight and no such edges were set aside to calibrate.
-    pub fn answers(&self, question: &Question) -> bool {
-        let calibrated = self.calibration.holds_cold_nodes || self.cold_ends(question) == 0;
+    fn answers(&self, question: &Question) -> bool {
+        let familiar = &self.calibration.familiar;
+        let calibrated = familiar.holds_whole_nodes || familiar.cold_ends(question) == 0;
         question.edge.is_some() || (calibrated && self.forecaster.answers_new_pairs())
     }
 
@@ -202,7 +205,12 @@ impl Calibrated {
             } else {
                 None
             };
-            let interval = own.unwrap_or(levels.without_model);
+            let mut interval = own.unwrap_or(levels.without_model);
+            // Widening cannot cost coverage, and the model's own interval means little here.
+            if !self.calibration.fixed && !self.calibration.familiar.has_met(question) {
+                interval.lower = interval.lower.min(levels.without_model.lower);
+                interval.upper = interval.upper.max(levels.without_model.upper);
+            }
             interval
                 .width()
                 .is_finite()
@@ -210,11 +218,6 @@ impl Calibrated {
                 .ok_or(Error::Diverged)
         };
         questions.iter().map(interval).collect()
-    }
-
-    fn cold_ends(&self, question: &Question) -> usize {
-        let warm = |&&end: &&u32| self.calibration.warm.get(end as usize) == Some(&true);
-        2 - question.ends.iter().filter(warm).count()
     }
 
     fn levels(&self, alpha: Alpha) -> Result<Levels, Error> {
@@ -255,7 +258,7 @@ impl Calibrated {
     /// Random questions are all one group, which keeps their guarantee exact.
     fn group(&self, question: &Question) -> usize {
         if self.is_adapted() {
-            self.cold_ends(question)
+            self.calibration.familiar.cold_ends(question)
         } else {
             0
         }

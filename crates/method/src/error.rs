@@ -5,7 +5,9 @@
 #[non_exhaustive]
 pub enum Error {
     /// The calibration fold is too small for the level.
-    #[error("alpha {alpha} needs at least {needed} calibration weights, but there are {found}")]
+    #[error(
+        "alpha {alpha} needs at least {needed} calibration weights, but there are {found}; a model that is fitted for this alpha sets more aside"
+    )]
     TooFewToCalibrate {
         /// The level asked for.
         alpha: f64,
@@ -39,6 +41,9 @@ pub enum Error {
     /// A fold holds an edge that is not in the graph or has no weight.
     #[error("edge {0} has no known weight")]
     NoWeight(u32),
+    /// A split has an edge twice, which would leak its weight.
+    #[error("edge {0} is in two folds")]
+    InTwoFolds(u32),
     /// An edge was asked about that is not in the graph.
     #[error("the graph has no edge {0}")]
     NoEdge(u32),

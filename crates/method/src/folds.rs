@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use edgecp_conformal::Alpha;
-use edgecp_graph::{Graph, Split, WeightedGraph, generator};
+use edgecp_graph::{Graph, Scope, Split, WeightedGraph, generator};
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
@@ -72,8 +72,18 @@ pub struct Shift {
     /// For each edge of the graph, how much more often edges like it are asked about than known.
     /// For a calibration edge, it is what remains of that after the fold was drawn by it.
     pub importance: Vec<f32>,
-    /// The share of the questions that belong to nodes whose weights are blank as a whole.
-    pub cold_share: f64,
+    /// For each scope, the share of the questions that belong to nodes whose weights in that scope
+    /// are blank as a whole.
+    pub wholes: Vec<(Scope, f64)>,
+    /// How many questions have a degree or an attribute value in a range where no known edge is.
+    pub unmatched: usize,
+}
+
+impl Shift {
+    /// The share of the questions that belong to such nodes in any scope.
+    pub fn cold_share(&self) -> f64 {
+        self.wholes.iter().map(|(_, share)| share).sum()
+    }
 }
 
 /// All that training may see: the graph, and the weights of the training edges alone.
@@ -152,10 +162,27 @@ pub struct Folds {
 }
 
 impl Folds {
-    /// Cuts the folds of a split from a graph.
+    /// Cuts the folds of a split from a graph. No edge may be in two of them.
     pub fn new(data: &WeightedGraph, split: &Split, settings: Settings) -> Result<Self, Error> {
         if split.fit.is_empty() || split.validation.is_empty() {
             return Err(Error::NothingToTrainOn);
+        }
+        let mut seen = vec![false; data.graph().edge_count()];
+        for &edge in [
+            &split.fit,
+            &split.validation,
+            &split.calibration,
+            &split.test,
+        ]
+        .into_iter()
+        .flatten()
+        {
+            if std::mem::replace(
+                seen.get_mut(edge as usize).ok_or(Error::NoEdge(edge))?,
+                true,
+            ) {
+                return Err(Error::InTwoFolds(edge));
+            }
         }
         let training = Training {
             graph: data.graph().clone(),

@@ -20,6 +20,7 @@
 
 mod calibrated;
 mod error;
+mod familiar;
 mod folds;
 mod method;
 mod progress;

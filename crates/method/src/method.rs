@@ -5,7 +5,7 @@ use std::any::Any;
 use edgecp_conformal::{Alpha, Grid, Ladder};
 use edgecp_graph::{Graph, Question};
 
-use crate::{Calibrated, Error, Fold, Folds, Training};
+use crate::{Calibrated, Error, Fold, Folds, NO_MODEL, Training};
 
 /// A trained model, before calibration.
 pub trait Forecaster: Any + Send + Sync {
@@ -112,7 +112,11 @@ impl Method {
             Tuning::Half => calibration.halves(training.settings.seed),
             Tuning::All => [calibration.clone(), calibration.clone()],
         };
-        let forecaster = (self.train)(training, &tuning)?;
+        // Equal weights leave nothing to learn, and a network would only come near them.
+        let constant = training
+            .known()
+            .all(|(_, weight)| Some(&weight) == training.fit.weights.first());
+        let forecaster = if constant { NO_MODEL.train } else { self.train }(training, &tuning)?;
         Calibrated::new(forecaster, self.coverage, training, scoring)
     }
 }

@@ -80,7 +80,7 @@ impl Range {
 
 /// The last rungs of a ladder that keeps to the training weights: their whole range, and then
 /// ever wider ones. These cross zero last, so weights of one sign get bounds of that sign.
-pub fn outer_rungs(range: &Range) -> [[f64; 2]; 4] {
+pub fn outer_rungs(range: &Range) -> [[f64; 2]; 5] {
     let (least, most) = (range.quantile(0.0), range.quantile(1.0));
     let span = [most - least, most.abs(), 1.0]
         .into_iter()
@@ -101,8 +101,16 @@ pub fn outer_rungs(range: &Range) -> [[f64; 2]; 4] {
             },
         ]
     };
-    let last = [least.min(0.0) - 2e3 * span, most.max(0.0) + 2e3 * span];
-    [[least, most], widened(1.0, 0.125), widened(1e3, 0.0), last]
+    let last = [least.min(0.0) - 200.0 * span, most.max(0.0) + 200.0 * span];
+    let wider = [
+        widened(1.0, 0.125),
+        widened(2.0, 0.0),
+        widened(100.0, 0.0),
+        last,
+    ];
+    let [first, second, third, fourth] =
+        wider.map(|rung| rung.map(|end| end.clamp(f64::MIN / 4.0, f64::MAX / 4.0)));
+    [[least, most], first, second, third, fourth]
 }
 
 impl Forecaster for Range {

@@ -66,6 +66,8 @@ pub fn read_edges(
             .unused
             .extend(listed.describe(&mut data).map_err(in_nodes)?);
     }
+    let [source, target, _] = summary.columns.clone();
+    data.set_end_names([source, target]);
     summary.unused.retain(|name| !name.is_empty());
     Ok((data, summary))
 }

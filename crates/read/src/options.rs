@@ -32,3 +32,13 @@ pub struct ReadOptions {
     /// The decimal mark, where the numbers leave it open.
     pub decimal: Option<Decimal>,
 }
+
+impl ReadOptions {
+    /// The options for a file of pairs about a graph whose own file had these names for its ends.
+    pub fn with_end_names(mut self, names: Option<&[String; 2]>) -> Self {
+        if let Some([source, target]) = names {
+            (self.source, self.target) = (Some(source.clone()), Some(target.clone()));
+        }
+        self
+    }
+}

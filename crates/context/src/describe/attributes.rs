@@ -149,10 +149,10 @@ impl Describer {
             .around(view.ends[end])
             .filter(|&(node, _)| node != view.ends[1 - end]);
         for (_, link) in others.take(COMPARED) {
-            let (offset, level) = (values[link.edge as usize] - value, link.level(end));
+            let (offset, level) = (values[link.edge as usize] - value, view.level(end, link));
             lower += f32::from(offset < 0.0) + 0.5 * f32::from(offset == 0.0);
             all += f32::from(!offset.is_nan());
-            if offset.abs() < nearest[3].0 && !level.is_nan() && !view.hidden[end] {
+            if offset.abs() < nearest[3].0 && !level.is_nan() {
                 let rank = nearest.partition_point(|&(distance, _)| distance <= offset.abs());
                 nearest[rank..].rotate_right(1);
                 nearest[rank] = (offset.abs(), level);

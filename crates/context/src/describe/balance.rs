@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Describer, Rows, View};
+use super::{Describer, Hidden, Rows, View};
 use crate::adjacency::{ABSENT, Adjacency};
 use crate::transform::Transform;
 
@@ -61,7 +61,7 @@ impl Describer {
     pub(super) fn describe_balance(&self, view: &View, rows: &mut Rows) {
         let transform = &self.stored.transform;
         let [forward, reverse] = view.link.levels;
-        let shown = if view.hidden != [false; 2] && reverse != ABSENT {
+        let shown = if view.hidden.contains(&Hidden::All) && reverse != ABSENT {
             f32::NAN
         } else {
             reverse
@@ -74,7 +74,14 @@ impl Describer {
         for (end, (pair, sign)) in estimates.into_iter().enumerate() {
             let mut balance = self.balances[view.ends[end] as usize];
             balance.add(pair, -1.0, transform);
-            let visible = if view.hidden[end] { f64::NAN } else { 1.0 };
+            // A balance in which nothing is settled says nothing, and that is how a hidden end looks.
+            let blind =
+                balance.unsettled > 0.0 && balance.unsettled >= f64::from(view.degrees[end]) - 1.0;
+            let visible = if blind || view.hidden[end] != Hidden::Nothing {
+                f64::NAN
+            } else {
+                1.0
+            };
             let surplus = sign * balance.surplus * visible;
             levels[end] = transform.level_of_amount(returning + surplus);
             rows.anchor(levels[end]);

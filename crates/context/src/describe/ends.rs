@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Describer, Rows, Surroundings, View};
+use super::{Describer, Hidden, Rows, Surroundings, View};
 use crate::adjacency::{ABSENT, Adjacency, Link};
 
 /// Sums over a node's edges in one direction. They are wide enough to give an edge back exactly.
@@ -178,11 +178,9 @@ impl Describer {
         let mut sums = sums[node as usize];
         let sorted = &sorted[self.adjacency.span(node)][..sums.known as usize];
         sums.add(left_out, -1, &self.stored);
-        let count = if view.hidden[end] {
-            0
-        } else {
-            sums.known as usize
-        };
+        let hidden =
+            view.hidden[end] == Hidden::All || (along && view.hidden[end] == Hidden::Along);
+        let count = if hidden { 0 } else { sums.known as usize };
         rows.count(count as f32);
         rows.count((sums.edges as usize - count) as f32);
 

@@ -43,18 +43,40 @@ pub(crate) struct Describer {
     attributes: attributes::Attributes,
 }
 
+/// Which of an end's weights a description does without, so that training meets such ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Hidden {
+    Nothing,
+    /// Those of the edges that point the way of the described one.
+    Along,
+    All,
+}
+
 /// A question as it is described.
 struct View {
     /// Source and target, or in an undirected graph the end with fewer neighbours first.
     ends: [u32; 2],
-    /// Whether each end is described as if it had no known weight.
-    hidden: [bool; 2],
+
+    hidden: [Hidden; 2],
     /// What joins the first end to the second in the graph.
     link: Link,
     /// 1 if the graph does not join the two, so that counts lack this pair, and else 0.
     unlinked: f32,
     /// The number of neighbours of each end, the other included.
     degrees: [f32; 2],
+}
+
+impl View {
+    /// The level of a link at an end, by preference in the described edge's direction.
+    #[inline(always)]
+    fn level(&self, end: usize, mut link: Link) -> f32 {
+        match self.hidden[end] {
+            Hidden::Nothing => {}
+            Hidden::Along => link.levels[end] = f32::NAN,
+            Hidden::All => return f32::NAN,
+        }
+        link.level(end)
+    }
 }
 
 impl Describer {
@@ -130,8 +152,8 @@ impl Describer {
         }
     }
 
-    /// Appends a question's row. `hidden` is an end to describe as if it had no known weight.
-    pub fn describe(&self, question: &Question, hidden: [bool; 2], rows: &mut Rows) {
+    /// Appends a question's row.
+    pub fn describe(&self, question: &Question, hidden: [Hidden; 2], rows: &mut Rows) {
         let view = self.view(question.ends, hidden);
         rows.begin();
         rows.feature(f32::from(view.ends[0] == view.ends[1]));
@@ -147,7 +169,7 @@ impl Describer {
         rows.end();
     }
 
-    fn view(&self, mut ends: [u32; 2], hidden: [bool; 2]) -> View {
+    fn view(&self, mut ends: [u32; 2], hidden: [Hidden; 2]) -> View {
         let degree = |end: u32| self.adjacency.span(end).len();
         if self.graph.kind() == Kind::Undirected && degree(ends[0]) > degree(ends[1]) {
             ends.reverse();
@@ -171,8 +193,12 @@ impl Describer {
             transform,
             ..
         } = &*self.stored;
-        let ([source, target], [a, b]) = (view.ends, view.hidden);
-        let mut estimate = factors.estimate([source, target], [a, b]);
+        let ([source, target], [a, b]) =
+            (view.ends, view.hidden.map(|hidden| hidden == Hidden::All));
+        let mut estimate = factors.estimate(
+            view.ends,
+            view.hidden.map(|hidden| hidden != Hidden::Nothing),
+        );
         if self.graph.kind() != Kind::Bipartite {
             let [to, from, product] = factors.estimate([target, source], [b, a]);
             if self.graph.kind() == Kind::Undirected {
@@ -191,7 +217,8 @@ impl Describer {
         rows.anchor(estimate.iter().sum());
         rows.features(estimate);
         if let Some(positions) = positions {
-            let placed = (0..2).all(|end| !view.hidden[end] && self.has_other_weights(view, end));
+            let placed = (0..2)
+                .all(|end| view.hidden[end] != Hidden::All && self.has_other_weights(view, end));
             let estimates = if placed {
                 positions.estimates(view.ends)
             } else {

@@ -81,7 +81,7 @@ fn describer(data: &WeightedGraph, weights: &[f64]) -> Describer {
 
 fn description(describer: &Describer, question: &Question) -> Vec<f32> {
     let mut rows = Rows::default();
-    describer.describe(question, [false; 2], &mut rows);
+    describer.describe(question, [Hidden::Nothing; 2], &mut rows);
     [&rows.features[..], &rows.anchors[0]].concat()
 }
 

@@ -106,13 +106,7 @@ impl Describer {
         for slots in triangles.slots() {
             let third = self.ends.sketches[self.adjacency.neighbours[slots[0]] as usize];
             let links = slots.map(|slot| self.adjacency.links[slot]);
-            let levels = [0, 1].map(|end| {
-                if view.hidden[end] {
-                    f32::NAN
-                } else {
-                    links[end].level(end)
-                }
-            });
+            let levels = [0, 1].map(|end| view.level(end, links[end]));
             let overlaps =
                 links.map(|link| self.stored.overlaps[link.edge as usize] + view.unlinked);
             for (end, side) in sides.iter_mut().enumerate() {

@@ -1,0 +1,92 @@
+//! Which kinds of question calibration has met.
+
+use edgecp_graph::{Graph, Question, Questions, Scope};
+use serde::{Deserialize, Serialize};
+
+use crate::{Fold, Training};
+
+/// What the training and calibration edges were like. No weight enters it.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Familiar {
+    /// For each node, whether it has a training weight as a source, and as a target. An end that has
+    /// none is *cold*.
+    warm: Vec<[bool; 2]>,
+    /// Whether whole nodes were held out to calibrate.
+    pub holds_whole_nodes: bool,
+    /// For each node, whether calibration has met cold ends of about its degree.
+    met_if_cold: Vec<bool>,
+    /// For each edge attribute, whether a training edge lacks it.
+    has_gaps: Vec<bool>,
+}
+
+impl Familiar {
+    pub fn new(training: &Training, calibration: &Fold, uses_attributes: bool) -> Self {
+        let (graph, known) = (&*training.graph, || training.known().map(|(edge, _)| edge));
+        let [sources, targets] =
+            Scope::of_ends(graph.kind()).map(|scope| scope.degrees(graph, known()));
+        let has_gap = |values: &[f64]| {
+            known().any(|edge| values.get(edge as usize).is_none_or(|value| value.is_nan()))
+        };
+        let mut familiar = Self {
+            warm: sources
+                .into_iter()
+                .zip(targets)
+                .map(|(out, into)| [out > 0, into > 0])
+                .collect(),
+            holds_whole_nodes: training
+                .shift
+                .as_ref()
+                .is_some_and(|shift| shift.cold_share() >= 0.25),
+            met_if_cold: Vec::new(),
+            has_gaps: graph
+                .edge_attributes()
+                .iter()
+                .map(|column| !uses_attributes || has_gap(column.values()))
+                .collect(),
+        };
+        let (degrees, questions) = (
+            graph.degrees(),
+            Questions::about_edges(graph, &calibration.edges),
+        );
+        let questions = questions.to_vec();
+        let cold = questions
+            .iter()
+            .flat_map(|question| familiar.cold_nodes(question));
+        let mut met: Vec<_> = cold.filter_map(|node| degrees.get(node).copied()).collect();
+        met.sort_unstable();
+        // The odd cold end says nothing about how such edges fare.
+        let alike = |&degree: &u32| {
+            let within = met.partition_point(|&other| other / 4 <= degree)
+                - met.partition_point(|&other| other < degree / 4);
+            within > (questions.len() / 200).min(20)
+        };
+        familiar.met_if_cold = degrees.iter().map(alike).collect();
+        familiar
+    }
+
+    pub fn fits(&self, graph: &Graph) -> bool {
+        self.warm.len() == graph.node_count()
+    }
+
+    fn cold_nodes(&self, question: &Question) -> impl Iterator<Item = usize> {
+        let ends = question
+            .ends
+            .map(|node| node as usize)
+            .into_iter()
+            .enumerate();
+        ends.filter(|&(end, node)| self.warm.get(node).is_none_or(|warm| !warm[end]))
+            .map(|(_, node)| node)
+    }
+
+    pub fn cold_ends(&self, question: &Question) -> usize {
+        self.cold_nodes(question).count()
+    }
+
+    /// Whether the model was trained and calibrated on anything like a question.
+    pub fn has_met(&self, question: &Question) -> bool {
+        let mut gaps = question.attributes.iter().zip(&self.has_gaps);
+        self.cold_nodes(question)
+            .all(|node| self.met_if_cold.get(node) == Some(&true))
+            && gaps.all(|(value, &met)| met || !value.is_nan())
+    }
+}
