@@ -28,8 +28,16 @@ impl Results {
             .filter(|_| self.alpha.get() == crate::paper::ALPHA)
     }
 
+    fn seed_count(&self) -> String {
+        format!(
+            "{} seed{}",
+            self.seeds,
+            if self.seeds == 1 { "" } else { "s" }
+        )
+    }
+
     fn absence(&self) -> impl Iterator<Item = String> {
-        self.absent.iter().map(|name| format!("{name}: not run, because it is not downloaded. Get it with `cargo xtask fetch --datasets {name}`."))
+        self.absent.iter().map(|name| format!("{name}: not run, because it is not downloaded. To get it: cargo xtask fetch --datasets {name}"))
     }
 }
 
@@ -45,8 +53,8 @@ pub fn summary(results: &Results) -> String {
     let mut text: String = results.datasets.iter().map(table).collect();
     if !results.datasets.is_empty() {
         text += &format!(
-            "Mean ± deviation over {} seed(s); the paper's figure is in brackets.\n",
-            results.seeds
+            "Mean ± deviation over {}; the paper's figure is in brackets.\n",
+            results.seed_count()
         );
         text += "★ is the narrowest of the paper's methods that covers, and ✗ is too little coverage.\n";
     }
@@ -65,9 +73,9 @@ pub fn report(results: &Results) -> Report {
     let mut blocks = vec![Block::Text(format!(
         "The evaluation of “Conformal Edge-Weight Prediction in Latent Space” (Choudhuri et al., SDM 2025), \
          run again. Edges are split at random into 40% training, 40% calibration and 20% test, and intervals \
-         aim at {}. Each figure is the mean ± deviation over {} seed(s), with the paper's figure after it.",
+         aim at {}. Each figure is the mean ± deviation over {}, with the paper's figure after it.",
         percent(1.0 - results.alpha.get()),
-        results.seeds,
+        results.seed_count(),
     ))];
     blocks.extend(results.absence().map(Block::Text));
     blocks.push(heading("The paper's claims"));

@@ -8,6 +8,7 @@ use crate::results::{Figure, Measured, Results};
 
 /// The variant that stands for the paper's method in the claims about width and SSC.
 const EDGE_CP: &str = "edge-cp";
+const PUBLISHED: &str = "edge-cp-paper";
 const CONVERGED: &str = "edge-cp-converged";
 
 fn mean(dataset: &Measured, name: &str, figure: Figure) -> Option<f64> {
@@ -48,20 +49,22 @@ pub fn narrowest(results: &Results, dataset: &Measured) -> Option<&'static str> 
 pub fn all(results: &Results) -> [Block; 3] {
     let claim = |claim: &str, figure| {
         let (outcomes, mut findings): (Vec<_>, Vec<_>) = comparisons(results, figure).unzip();
-        let converged = |dataset: &Measured| {
-            Some(format!(
-                "{:.2} on {}",
-                mean(dataset, CONVERGED, figure)?,
-                dataset.name
-            ))
-        };
-        let converged: Vec<_> = results.datasets.iter().filter_map(converged).collect();
-        findings.extend((!converged.is_empty()).then(|| {
-            format!(
-                "{CONVERGED}, the paper read literally, has {}.",
-                converged.join(", ")
-            )
-        }));
+        for (name, what) in [
+            (PUBLISHED, "without that variant's floor and scaling"),
+            (CONVERGED, "the paper read literally"),
+        ] {
+            let on = |dataset: &Measured| {
+                Some(format!(
+                    "{:.2} on {}",
+                    mean(dataset, name, figure)?,
+                    dataset.name
+                ))
+            };
+            let values: Vec<_> = results.datasets.iter().filter_map(on).collect();
+            findings.extend(
+                (!values.is_empty()).then(|| format!("{name}, {what}, has {}.", values.join(", "))),
+            );
+        }
         verdict(claim, &outcomes, findings)
     };
     [
@@ -110,7 +113,7 @@ fn coverage(results: &Results) -> Block {
             "is guaranteed, by a final scaling that the paper does not have",
         ),
         (
-            "edge-cp-paper",
+            PUBLISHED,
             "is the published band, whose coverage is tuned and not guaranteed",
         ),
         (
