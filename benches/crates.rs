@@ -51,48 +51,33 @@ impl Suite<'_> {
         let edges = data.known_edges();
         self.time("graph", "split", || Split::paper(&edges, 0));
         self.time("graph", "line operator", || LineOperator::new(data.graph()));
-        let known = data
-            .hiding(&Hiding::Nodes.choose(data.graph(), &edges, 0))
-            .known_edges();
+        let known = data.hiding(&Hiding::Nodes.choose(data.graph(), &edges, 0)).known_edges();
         self.time("blanks", "plan for blank nodes", || {
             Plan::new(data.graph(), &known, 9, 0).unwrap()
         });
         let cases: Vec<_> = graph
             .rows
             .iter()
-            .map(|row| Scored {
-                score: row.2,
-                size: row.0.into(),
-                importance: 1.0,
-            })
+            .map(|row| Scored { score: row.2, size: row.0.into(), importance: 1.0 })
             .collect();
         self.time("conformal", "quantile", || quantile(data.weights(), alpha));
         self.time("conformal", "strata", || Strata::new(&cases, alpha));
 
         let split = Split::paper(&edges, 0);
         let folds = || Folds::new(&data, &split, Settings::default()).unwrap();
-        self.networks(
-            &folds(),
-            &Examples::of(data.graph(), &Fold::new(&data, &split.test)?),
-        )?;
+        self.networks(&folds(), &Examples::of(data.graph(), &Fold::new(&data, &split.test)?))?;
         let [context, vanilla] = [edgecp::method("context")?, edgecp::method("vanilla")?];
-        self.time("baselines", "fit vanilla", || {
-            vanilla.fit(&folds()).unwrap()
-        });
+        self.time("baselines", "fit vanilla", || vanilla.fit(&folds()).unwrap());
         self.time("context", "fit", || context.fit(&folds()).unwrap());
         let model = context.fit(&folds())?;
         self.time("method", "answer every edge with context", || {
             model.edge_intervals(&edges, alpha).unwrap()
         });
         let intervals = model.edge_intervals(&edges, alpha)?;
-        self.time("eval", "metrics", || {
-            Metrics::new(&intervals, data.weights(), alpha)
-        });
+        self.time("eval", "metrics", || Metrics::new(&intervals, data.weights(), alpha));
 
-        let (model, file) = (
-            Model::fit(&read(), &Options::default())?,
-            tempfile::NamedTempFile::new()?,
-        );
+        let (model, file) =
+            (Model::fit(&read(), &Options::default())?, tempfile::NamedTempFile::new()?);
         model.save(&file)?;
         self.time("store", "save a model", || model.save(&file).unwrap());
         self.time("edgecp", "load a model", || Model::load(&file).unwrap());
@@ -103,9 +88,7 @@ impl Suite<'_> {
     fn networks(&mut self, Folds { training, .. }: &Folds, test: &Examples) -> Outcome {
         let model = PairModel::train(training)?;
         let points = std::sync::Arc::new(model.points(&test.pairs)?);
-        self.time("linalg", "decoder forward", || {
-            model.decoder().forward(&points)
-        });
+        self.time("linalg", "decoder forward", || model.decoder().forward(&points));
         let (network, workspace) = (
             Network::new(vec![Step::dense(128, 64).relu(0.1), Step::dense(64, 1)]),
             Workspace::default(),
@@ -122,14 +105,8 @@ impl Suite<'_> {
                 .unwrap()
         });
         for (name, network) in [
-            (
-                "GCN, both ways",
-                EdgeNetwork::on_nodes(&training.graph, 1, 0)?,
-            ),
-            (
-                "line-graph GCN, both ways",
-                EdgeNetwork::on_edges(&training.graph, 0)?,
-            ),
+            ("GCN, both ways", EdgeNetwork::on_nodes(&training.graph, 1, 0)?),
+            ("line-graph GCN, both ways", EdgeNetwork::on_edges(&training.graph, 0)?),
         ] {
             let parameters = Var::new(network.initial_parameters(0), &Device::Cpu)?;
             self.time("models", name, || {
@@ -141,38 +118,23 @@ impl Suite<'_> {
             });
         }
         for propagation in [Propagation::Ibp, Propagation::CrownIbp, Propagation::Crown] {
-            let bounder = Bounder {
-                propagation,
-                ..Bounder::default()
-            };
+            let bounder = Bounder { propagation, ..Bounder::default() };
             self.time("bounds", &format!("{propagation:?}"), || {
                 bounder.bounds(model.decoder(), &points, 0.05).unwrap()
             });
         }
-        let descent = Descent {
-            rate: 1e-3,
-            steps: 100,
-        };
-        self.time("latent", "descent", || {
-            descent.scores(&model, Design::default(), test).unwrap()
-        });
+        let descent = Descent { rate: 1e-3, steps: 100 };
+        self.time("latent", "descent", || descent.scores(&model, Design::default(), test).unwrap());
         Ok(())
     }
 }
 
 fn main() -> Outcome {
-    let criterion = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(200));
-    let mut criterion = criterion
-        .measurement_time(Duration::from_millis(800))
-        .configure_from_args();
+    let criterion = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200));
+    let mut criterion =
+        criterion.measurement_time(Duration::from_millis(800)).configure_from_args();
     for edges in [2000, 100_000] {
-        Suite {
-            criterion: &mut criterion,
-            edges,
-        }
-        .run()?;
+        Suite { criterion: &mut criterion, edges }.run()?;
     }
     criterion.final_summary();
     Ok(())

@@ -15,22 +15,13 @@ use edgecp_method::{Fold, Folds, Settings};
 use edgecp_models::{Batch, EdgeNetwork, Objective, Schedule, Targets};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let criterion = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_secs(1));
-    let mut criterion = criterion
-        .measurement_time(Duration::from_secs(3))
-        .configure_from_args();
+    let criterion = Criterion::default().sample_size(10).warm_up_time(Duration::from_secs(1));
+    let mut criterion = criterion.measurement_time(Duration::from_secs(3)).configure_from_args();
     for name in ["cond-mat", "astro-ph"] {
-        let data = edgecp::read(format!(
-            "{}/../datasets/{name}.csv.gz",
-            env!("CARGO_MANIFEST_DIR")
-        ))?;
+        let data =
+            edgecp::read(format!("{}/../datasets/{name}.csv.gz", env!("CARGO_MANIFEST_DIR")))?;
         let split = Split::paper(&data.known_edges(), 0);
-        let Folds {
-            training,
-            calibration,
-        } = Folds::new(&data, &split, Settings::default())?;
+        let Folds { training, calibration } = Folds::new(&data, &split, Settings::default())?;
         let mut group = criterion.benchmark_group(name);
         group.sampling_mode(SamplingMode::Flat);
 
@@ -38,20 +29,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let parameters = Var::new(network.initial_parameters(0), &Device::Cpu)?;
         let schedule = Schedule::paper("bench", split.fit.len());
         let mut adam = Adam::new(vec![parameters.clone()], schedule.adam)?;
-        let (rows, scale): (Vec<_>, _) = (
-            (0..schedule.batch as u32).collect(),
-            Scale::of(&training.weights()),
-        );
+        let (rows, scale): (Vec<_>, _) =
+            ((0..schedule.batch as u32).collect(), Scale::of(&training.weights()));
         group.bench_function("training step", |bencher| {
             bencher.iter(|| {
-                let (targets, noise) = Targets::of_batch(
-                    &training,
-                    Batch::Fit {
-                        rows: &rows,
-                        noise: 1,
-                    },
-                    scale,
-                );
+                let (targets, noise) =
+                    Targets::of_batch(&training, Batch::Fit { rows: &rows, noise: 1 }, scale);
                 let outputs = network.forward(&parameters, &targets.edges, noise).unwrap();
                 adam.backward_step(&Objective::Mean.loss(&outputs, &targets.values).unwrap())
                     .unwrap();
@@ -59,29 +42,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         });
 
         let (model, design) = (Arc::new(PairModel::train(&training)?), Design::default());
-        let folds = [
-            &training.validation,
-            &calibration.halves(0)[0],
-            &Fold::new(&data, &split.test)?,
-        ];
+        let folds =
+            [&training.validation, &calibration.halves(0)[0], &Fold::new(&data, &split.test)?];
         let [validation, half, test] = folds.map(|fold| Examples::of(data.graph(), fold));
-        let band = LatentBand::tuned(
-            model.clone(),
-            design,
-            &validation,
-            &half,
-            training.settings.alpha,
-        )?;
+        let band =
+            LatentBand::tuned(model.clone(), design, &validation, &half, training.settings.alpha)?;
         println!("{name}: radius {}, {:?}", band.radius(), band.descent());
 
         // The first hundred steps, which cross the most kinks, with the score after each.
-        let descent = Descent {
-            steps: 100,
-            ..band.descent()
-        };
-        group.throughput(Throughput::Elements(
-            (half.pairs.len() * descent.steps) as u64,
-        ));
+        let descent = Descent { steps: 100, ..band.descent() };
+        group.throughput(Throughput::Elements((half.pairs.len() * descent.steps) as u64));
         group.bench_function("surrogate search", |bencher| {
             bencher.iter(|| descent.paths(&model, design, &half).unwrap())
         });
@@ -90,10 +60,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         group.throughput(Throughput::Elements(test.pairs.len() as u64));
         group.bench_function("CROWN", |bencher| {
             bencher.iter(|| {
-                design
-                    .bounder
-                    .bounds(model.decoder(), black_box(&points), band.radius())
-                    .unwrap()
+                design.bounder.bounds(model.decoder(), black_box(&points), band.radius()).unwrap()
             });
         });
     }

@@ -24,11 +24,7 @@ fn weight(row: usize) -> f64 {
 /// A star, in which `has_size` says which rows have that attribute.
 fn star(has_size: impl Fn(usize) -> bool) -> WeightedGraph {
     let cell = |present: bool, value: f64| {
-        if present {
-            value.to_string()
-        } else {
-            String::new()
-        }
+        if present { value.to_string() } else { String::new() }
     };
     let edge = |row| {
         let colour = ["red", "green", "blue"][row % 3];
@@ -38,33 +34,18 @@ fn star(has_size: impl Fn(usize) -> bool) -> WeightedGraph {
             cell(has_size(row), size(row))
         )
     };
-    let edges = format!(
-        "source,target,weight,size,colour\n{}",
-        (0..ROWS).map(edge).collect::<String>()
-    );
+    let edges =
+        format!("source,target,weight,size,colour\n{}", (0..ROWS).map(edge).collect::<String>());
     let nodes = format!(
         "id,height\n{}",
-        (0..ROWS)
-            .map(|row| format!("n{row},{}\n", row % 7))
-            .collect::<String>()
+        (0..ROWS).map(|row| format!("n{row},{}\n", row % 7)).collect::<String>()
     );
-    read_edges(
-        source(&edges),
-        Some(source(&nodes)),
-        &ReadOptions::default(),
-    )
-    .unwrap()
-    .0
+    read_edges(source(&edges), Some(source(&nodes)), &ReadOptions::default()).unwrap().0
 }
 
 fn covering_width(model: &Model) -> f64 {
     let answers = model.predict_blanks().unwrap();
-    assert!(
-        coverage(
-            &answers,
-            &(0..ROWS).step_by(5).map(weight).collect::<Vec<_>>()
-        ) > 0.84
-    );
+    assert!(coverage(&answers, &(0..ROWS).step_by(5).map(weight).collect::<Vec<_>>()) > 0.84);
     mean_width(&answers)
 }
 
@@ -84,20 +65,14 @@ fn an_attribute_that_the_blanks_lack_is_left_out() {
 fn pairs_need_the_attributes_that_the_model_uses() {
     let (data, bare) = (star(|_| true), Pairs::from_iter([("hub", "n5")]));
     let model = Model::fit(&data, &Options::default()).unwrap();
-    assert!(matches!(
-        model.predict(&bare),
-        Err(Error::MissingAttribute(_))
-    ));
+    assert!(matches!(model.predict(&bare), Err(Error::MissingAttribute(_))));
     let full = read_pairs(
         &source("Colour,source,target,size\nblue,hub,n5,25\n"),
         model.attributes(),
         &ReadOptions::default(),
     )
     .unwrap();
-    assert_eq!(
-        model.predict(&full).unwrap()[0],
-        model.predict_blanks().unwrap()[1]
-    );
+    assert_eq!(model.predict(&full).unwrap()[0], model.predict_blanks().unwrap()[1]);
 
     let ready = Model::fit_for(&data, &bare, &Options::default()).unwrap();
     assert!(ready.left_out() == ["colour", "size"] && ready.predict(&bare).is_ok());

@@ -7,10 +7,7 @@ use crate::{coverage, mean_width};
 
 #[test]
 fn coverage_holds_in_every_pattern() {
-    let data = Shape::PowerLaw
-        .generate(20_000, 4)
-        .with_blanks(|_| false)
-        .unwrap();
+    let data = Shape::PowerLaw.generate(20_000, 4).with_blanks(|_| false).unwrap();
     for hiding in [Hiding::Random, Hiding::Nodes, Hiding::Hubs, Hiding::Leaves] {
         let evaluation =
             evaluate(&data, &["context", "vanilla"], hiding, &Options::default()).unwrap();
@@ -53,9 +50,7 @@ fn nodes_may_be_blank_in_one_direction_only() {
 fn a_single_new_node_with_few_edges_is_covered() {
     let of_seed = |seed: u64| {
         let mut graph = Shape::Complete.generate(800, seed);
-        graph
-            .rows
-            .retain(|&(source, target, _)| target > 0 || source <= 1 + seed as u32 % 3);
+        graph.rows.retain(|&(source, target, _)| target > 0 || source <= 1 + seed as u32 % 3);
         coverage_where(&graph, |_, target| target == 0)
     };
     let mean = (0..150).map(of_seed).sum::<f64>() / 150.0;
@@ -70,10 +65,7 @@ fn a_model_of_a_graph_without_blanks_is_ready_for_new_pairs_and_nodes() {
     let absent = graph.rows.split_off(graph.rows.len() - 1000);
     let model = Model::fit(&graph.with_blanks(|_| false).unwrap(), &Options::default()).unwrap();
     let widths = [(unseen, Basis::UnseenNode), (absent, Basis::NewPair)].map(|(rows, basis)| {
-        let pairs: Pairs = rows
-            .iter()
-            .map(|row| (row.0.to_string(), row.1.to_string()))
-            .collect();
+        let pairs: Pairs = rows.iter().map(|row| (row.0.to_string(), row.1.to_string())).collect();
         let answers = model.predict(&pairs).unwrap();
         let coverage = coverage(&answers, &rows.iter().map(|row| row.2).collect::<Vec<_>>());
         assert!(

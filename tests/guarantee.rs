@@ -15,11 +15,7 @@ fn all_intervals(data: &WeightedGraph, split: &Split) -> Vec<Vec<Interval>> {
     METHODS
         .iter()
         .map(|method| {
-            method
-                .fit(&folds)
-                .unwrap()
-                .edge_intervals(&split.test, Alpha::default())
-                .unwrap()
+            method.fit(&folds).unwrap().edge_intervals(&split.test, Alpha::default()).unwrap()
         })
         .collect()
 }
@@ -31,11 +27,7 @@ fn reweighted(data: &WeightedGraph, edges: &[u32]) -> WeightedGraph {
         (
             graph.id(u),
             graph.id(v),
-            Some(if edges.contains(&edge) {
-                7.0 - 1e3 * weight
-            } else {
-                weight
-            }),
+            Some(if edges.contains(&edge) { 7.0 - 1e3 * weight } else { weight }),
         )
     };
     WeightedGraph::from_edges(
@@ -59,32 +51,21 @@ fn no_test_weight_changes_an_interval_and_no_calibration_weight_a_model() {
         let questions = edgecp_graph::Questions::about_edges(data.graph(), &split.test);
         let ladders = |data: &WeightedGraph| {
             let folds = Folds::new(data, &split, Settings::default()).unwrap();
-            let untuned = METHODS
-                .iter()
-                .filter(|method| method.tuning == edgecp_method::Tuning::None);
+            let untuned =
+                METHODS.iter().filter(|method| method.tuning == edgecp_method::Tuning::None);
             let forecast = |model: edgecp_method::Calibrated| {
-                model
-                    .forecaster()
-                    .forecast(&questions.to_vec(), Alpha::default())
+                model.forecaster().forecast(&questions.to_vec(), Alpha::default())
             };
-            untuned
-                .map(|method| forecast(method.fit(&folds).unwrap()).unwrap())
-                .collect::<Vec<_>>()
+            untuned.map(|method| forecast(method.fit(&folds).unwrap()).unwrap()).collect::<Vec<_>>()
         };
-        assert_eq!(
-            ladders(&data),
-            ladders(&reweighted(&data, &split.calibration))
-        );
+        assert_eq!(ladders(&data), ladders(&reweighted(&data, &split.calibration)));
     }
 }
 
 /// PyG 446.
 #[test]
 fn one_seed_gives_the_same_numbers_on_any_number_of_threads() {
-    let data = Shape::PowerLaw
-        .generate(3000, 0)
-        .with_blanks(|_| false)
-        .unwrap();
+    let data = Shape::PowerLaw.generate(3000, 0).with_blanks(|_| false).unwrap();
     let split = Split::paper(&data.known_edges(), 0);
     let on = |threads| {
         rayon::ThreadPoolBuilder::new()
@@ -101,38 +82,22 @@ fn one_seed_gives_the_same_numbers_on_any_number_of_threads() {
 #[test]
 fn coverage_over_many_splits_with_tiny_calibration_folds() {
     const SPLITS: u64 = 150;
-    let data = Shape::PowerLaw
-        .generate(70, 0)
-        .with_blanks(|_| false)
-        .unwrap();
+    let data = Shape::PowerLaw.generate(70, 0).with_blanks(|_| false).unwrap();
     let methods = ["context", "edge-cp", "edge-cp-fast", "vanilla", "cqr"]
         .map(|name| edgecp::method(name).unwrap());
     let of_split = |seed: u64| {
         let split = Split::random(&data.known_edges(), 6, 30, seed);
-        let settings = Settings {
-            alpha: Alpha::new(0.25).unwrap(),
-            seed,
-            ..Settings::default()
-        };
-        let (folds, test) = (
-            Folds::new(&data, &split, settings).unwrap(),
-            Fold::new(&data, &split.test).unwrap(),
-        );
+        let settings = Settings { alpha: Alpha::new(0.25).unwrap(), seed, ..Settings::default() };
+        let (folds, test) =
+            (Folds::new(&data, &split, settings).unwrap(), Fold::new(&data, &split.test).unwrap());
         methods.map(|method| {
-            Trial::run(|folds| method.fit(folds), &folds, &test)
-                .unwrap()
-                .metrics
-                .coverage
+            Trial::run(|folds| method.fit(folds), &folds, &test).unwrap().metrics.coverage
         })
     };
     let coverages: Vec<_> = (0..SPLITS).into_par_iter().map(of_split).collect();
     for (index, method) in methods.iter().enumerate() {
         let mean = coverages.iter().map(|all| all[index]).sum::<f64>() / SPLITS as f64;
-        let expected = if method.name == "edge-cp" {
-            3.0 / 4.0
-        } else {
-            6.0 / 7.0
-        };
+        let expected = if method.name == "edge-cp" { 3.0 / 4.0 } else { 6.0 / 7.0 };
         assert!((mean - expected).abs() < 0.055, "{}: {mean}", method.name);
     }
 }
@@ -146,14 +111,9 @@ fn every_guaranteed_method_covers_on_every_kind_of_graph() {
             Folds::new(&data, &split, Settings::default()).unwrap(),
             Fold::new(&data, &split.test).unwrap(),
         );
-        for method in METHODS
-            .iter()
-            .filter(|method| method.coverage == Coverage::Guaranteed)
-        {
-            let coverage = Trial::run(|folds| method.fit(folds), &folds, &test)
-                .unwrap()
-                .metrics
-                .coverage;
+        for method in METHODS.iter().filter(|method| method.coverage == Coverage::Guaranteed) {
+            let coverage =
+                Trial::run(|folds| method.fit(folds), &folds, &test).unwrap().metrics.coverage;
             assert!(coverage > 0.855, "{} on {shape:?}: {coverage}", method.name);
         }
     }
@@ -183,34 +143,20 @@ fn the_default_learns_from_the_neighbours() {
 fn a_star_with_a_hundred_thousand_leaves_trains_on_its_line_graph() {
     let graph = Shape::Star.generate(100_000, 0);
     assert!(
-        coverage(
-            &fit(&graph, "cqr").predict_blanks().unwrap(),
-            &graph.truth(every_fifth)
-        ) > 0.885
+        coverage(&fit(&graph, "cqr").predict_blanks().unwrap(), &graph.truth(every_fifth)) > 0.885
     );
 }
 
 /// MAPIE 160: a matrix of calibration by test rows would take 180 GB.
 #[test]
 fn a_large_calibration_fold_serves_as_many_questions() {
-    let data = Shape::Star
-        .generate(310_000, 0)
-        .with_blanks(|_| false)
-        .unwrap();
+    let data = Shape::Star.generate(310_000, 0).with_blanks(|_| false).unwrap();
     let split = Split::random(&data.known_edges(), 150_000, 150_000, 0);
     let (folds, test) = (
         Folds::new(&data, &split, Settings::default()).unwrap(),
         Fold::new(&data, &split.test).unwrap(),
     );
     let trial = Trial::run(|folds| METHODS[0].fit(folds), &folds, &test).unwrap();
-    assert!(
-        (trial.metrics.coverage - 0.9).abs() < 0.004,
-        "{:?}",
-        trial.metrics
-    );
-    assert!(
-        trial.metrics.ssc.is_none_or(|ssc| ssc > 0.865),
-        "{:?}",
-        trial.metrics
-    );
+    assert!((trial.metrics.coverage - 0.9).abs() < 0.004, "{:?}", trial.metrics);
+    assert!(trial.metrics.ssc.is_none_or(|ssc| ssc > 0.865), "{:?}", trial.metrics);
 }

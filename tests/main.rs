@@ -24,15 +24,9 @@ fn fit(graph: &Synthetic, method: &str) -> Model {
 
 /// `[lower, prediction, upper]` of each answer, which must be finite and in that order (MAPIE 450).
 fn bounds(answers: &[Answer]) -> Vec<[f64; 3]> {
-    let bounds: Vec<_> = answers
-        .iter()
-        .map(|answer| [answer.lower, answer.prediction, answer.upper])
-        .collect();
-    assert!(
-        bounds
-            .iter()
-            .all(|row| row.is_sorted() && (row[2] - row[0]).is_finite())
-    );
+    let bounds: Vec<_> =
+        answers.iter().map(|answer| [answer.lower, answer.prediction, answer.upper]).collect();
+    assert!(bounds.iter().all(|row| row.is_sorted() && (row[2] - row[0]).is_finite()));
     bounds
 }
 
@@ -46,9 +40,5 @@ fn coverage(answers: &[Answer], truth: &[f64]) -> f64 {
 }
 
 fn mean_width(answers: &[Answer]) -> f64 {
-    answers
-        .iter()
-        .map(|answer| answer.upper - answer.lower)
-        .sum::<f64>()
-        / answers.len() as f64
+    answers.iter().map(|answer| answer.upper - answer.lower).sum::<f64>() / answers.len() as f64
 }

@@ -18,22 +18,14 @@ fn reloaded(model: &Model) -> Result<Model, Error> {
 #[test]
 fn a_loaded_model_gives_the_same_answers() {
     let graph = Shape::Grid.generate(600, 6);
-    let pairs: Pairs = graph
-        .rows
-        .iter()
-        .step_by(5)
-        .map(|row| (row.0.to_string(), row.1.to_string()))
-        .collect();
+    let pairs: Pairs =
+        graph.rows.iter().step_by(5).map(|row| (row.0.to_string(), row.1.to_string())).collect();
     for method in METHODS {
         let model = fit(&graph, method.name);
-        match (
-            reloaded(&model),
-            Options::default().method(method.name).unwrap().savable(),
-        ) {
-            (Ok(loaded), Ok(_)) => assert_eq!(
-                loaded.predict(&pairs).unwrap(),
-                model.predict_blanks().unwrap()
-            ),
+        match (reloaded(&model), Options::default().method(method.name).unwrap().savable()) {
+            (Ok(loaded), Ok(_)) => {
+                assert_eq!(loaded.predict(&pairs).unwrap(), model.predict_blanks().unwrap())
+            }
             (Err(Error::NotSavable(_)), Err(Error::NotSavable(_))) => {
                 assert!(!["context", "edge-cp"].contains(&method.name))
             }
@@ -64,12 +56,7 @@ fn another_alpha_needs_no_training() {
 }
 
 fn fixture(name: &str) -> Vec<u8> {
-    fs::read(
-        Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("fixtures")
-            .join(name),
-    )
-    .unwrap()
+    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)).unwrap()
 }
 
 fn load(bytes: &[u8]) -> Result<Model, Error> {
@@ -89,9 +76,8 @@ fn models_of_every_released_format_give_their_answers() {
         let found = bounds(&model.predict_blanks().unwrap());
         assert_eq!(found.len(), text.lines().count() - 1);
         for ([lower, prediction, upper], line) in found.into_iter().zip(text.lines().skip(1)) {
-            for (found, stored) in [prediction, lower, upper]
-                .into_iter()
-                .zip(line.split(',').skip(2))
+            for (found, stored) in
+                [prediction, lower, upper].into_iter().zip(line.split(',').skip(2))
             {
                 assert!(
                     (found - stored.parse::<f64>().unwrap()).abs() < 2e-3 * (1.0 + found.abs()),

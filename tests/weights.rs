@@ -28,16 +28,14 @@ fn scaling_the_weights_scales_the_intervals() {
         for factor in [1e3, 1e-9, 1e12] {
             // Through decimal text, as a file would hold them.
             let scale = |weight: f64| {
-                format!("{:e}", kind(weight))
-                    .split_once('e')
-                    .map(|(digits, power)| {
-                        format!(
-                            "{digits}e{}",
-                            power.parse::<i32>().unwrap() + f64::log10(factor).round() as i32
-                        )
-                        .parse()
-                        .unwrap()
-                    })
+                format!("{:e}", kind(weight)).split_once('e').map(|(digits, power)| {
+                    format!(
+                        "{digits}e{}",
+                        power.parse::<i32>().unwrap() + f64::log10(factor).round() as i32
+                    )
+                    .parse()
+                    .unwrap()
+                })
             };
             let scaled = covering_bounds(&with_weights(2500, |weight| scale(weight).unwrap()));
             for (plain, scaled) in plain.as_flattened().iter().zip(scaled.as_flattened()) {
@@ -83,22 +81,13 @@ fn whole_weights_get_whole_bounds() {
 /// PyG 795, and constant, tiny and huge weights.
 #[test]
 fn every_method_gives_finite_bounds_for_odd_weights() {
-    let kinds: [fn(f64) -> f64; 5] = [
-        |weight| -weight,
-        |_| 2.5,
-        |_| 0.0,
-        |weight| weight * 1e-9,
-        |weight| 1e12 + weight,
-    ];
+    let kinds: [fn(f64) -> f64; 5] =
+        [|weight| -weight, |_| 2.5, |_| 0.0, |weight| weight * 1e-9, |weight| 1e12 + weight];
     for graph in kinds.map(|kind| with_weights(250, kind)) {
         for method in METHODS {
             let model = fit(&graph, method.name);
             let coverage = coverage(&model.predict_blanks().unwrap(), &graph.truth(every_fifth));
-            assert!(
-                coverage > 0.65 || !model.is_conformal(),
-                "{}: {coverage}",
-                method.name
-            );
+            assert!(coverage > 0.65 || !model.is_conformal(), "{}: {coverage}", method.name);
         }
     }
 }
@@ -108,9 +97,7 @@ fn constant_weights_are_answered_exactly() {
     for method in METHODS {
         let model = fit(&with_weights(300, |_| 3.7), method.name);
         assert!(
-            bounds(&model.predict_blanks().unwrap())
-                .iter()
-                .all(|&row| row == [3.7; 3]),
+            bounds(&model.predict_blanks().unwrap()).iter().all(|&row| row == [3.7; 3]),
             "{}",
             method.name
         );
@@ -121,13 +108,9 @@ fn constant_weights_are_answered_exactly() {
 fn one_absurd_weight_spoils_few_intervals() {
     let median_width = |outlier: f64| {
         let mut graph = with_weights(2000, |weight| weight);
-        [1, 2, 3]
-            .into_iter()
-            .for_each(|row| graph.rows[row].2 = outlier);
-        let mut widths: Vec<_> = covering_bounds(&graph)
-            .iter()
-            .map(|row| row[2] - row[0])
-            .collect();
+        [1, 2, 3].into_iter().for_each(|row| graph.rows[row].2 = outlier);
+        let mut widths: Vec<_> =
+            covering_bounds(&graph).iter().map(|row| row[2] - row[0]).collect();
         widths.sort_by(f64::total_cmp);
         widths[widths.len() / 2]
     };
@@ -171,13 +154,8 @@ fn isolated_nodes_and_self_loops_get_finite_answers() {
 #[test]
 fn too_few_weights_for_the_level_say_how_many_are_needed() {
     let fit = |known: u32, alpha| {
-        let rows = (0..known + 3).map(|i| {
-            (
-                i.to_string(),
-                (i + 1).to_string(),
-                (i < known).then_some(f64::from(i % 5)),
-            )
-        });
+        let rows = (0..known + 3)
+            .map(|i| (i.to_string(), (i + 1).to_string(), (i < known).then_some(f64::from(i % 5))));
         Model::fit(
             &WeightedGraph::from_edges(Kind::Undirected, rows)?,
             &Options::default().alpha(alpha)?,
@@ -186,9 +164,6 @@ fn too_few_weights_for_the_level_say_how_many_are_needed() {
     let message = |outcome: Result<Model, Error>| outcome.unwrap_err().to_string();
     assert!(message(fit(17, 0.1)).contains("at least 18 known weights"));
     assert!(message(fit(150, 0.01)).contains("at least 198 known weights"));
-    assert_eq!(
-        bounds(&fit(18, 0.1).unwrap().predict_blanks().unwrap()).len(),
-        3
-    );
+    assert_eq!(bounds(&fit(18, 0.1).unwrap().predict_blanks().unwrap()).len(), 3);
     assert!(message(fit(100, 0.1).unwrap().with_alpha(0.01)).contains("at least 99"));
 }

@@ -10,10 +10,7 @@ use edgecp_store::{Destination, Envelope};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const ENVELOPE: Envelope = Envelope {
-    signature: *b"EDGECPrn",
-    version: 1,
-};
+const ENVELOPE: Envelope = Envelope { signature: *b"EDGECPrn", version: 1 };
 
 pub struct Cache {
     folder: PathBuf,
@@ -29,11 +26,7 @@ fn fingerprint(value: impl Hash) -> u64 {
 
 /// A fingerprint of a graph's edges and weights.
 pub fn of_data(data: &WeightedGraph) -> u64 {
-    let weights: Vec<_> = data
-        .weights()
-        .iter()
-        .map(|weight| weight.to_bits())
-        .collect();
+    let weights: Vec<_> = data.weights().iter().map(|weight| weight.to_bits()).collect();
     fingerprint((data.graph().ends(), weights))
 }
 
@@ -42,10 +35,7 @@ impl Cache {
         let folder = out.join("cache");
         fs::create_dir_all(&folder)
             .with_context(|| format!("cannot write to {}", out.display()))?;
-        Ok(Self {
-            folder,
-            build: fingerprint(fs::read(std::env::current_exe()?)?),
-        })
+        Ok(Self { folder, build: fingerprint(fs::read(std::env::current_exe()?)?) })
     }
 
     /// The value that this build stored under `key`, or else the one that `compute` makes. The
@@ -57,9 +47,8 @@ impl Cache {
     ) -> Result<(T, bool)> {
         // Another build's entry has the same path, and so is replaced rather than left to pile up.
         let path = self.folder.join(format!("{:016x}.bin", fingerprint(key)));
-        let stored = File::open(&path)
-            .ok()
-            .and_then(|file| ENVELOPE.open::<(u64, String, T)>(file).ok());
+        let stored =
+            File::open(&path).ok().and_then(|file| ENVELOPE.open::<(u64, String, T)>(file).ok());
         if let Some((.., value)) =
             stored.filter(|(build, own, _)| *build == self.build && own == key)
         {
@@ -78,10 +67,7 @@ mod tests {
     #[test]
     fn only_a_whole_entry_of_this_build_and_key_is_used() -> Result<()> {
         let folder = tempfile::tempdir()?;
-        let cache = |build| Cache {
-            folder: folder.path().into(),
-            build,
-        };
+        let cache = |build| Cache { folder: folder.path().into(), build };
         assert_eq!(cache(1).get_or("a", || Ok(1))?, (1, false));
         assert_eq!(cache(1).get_or("a", || Ok(2))?, (1, true));
         assert_eq!(cache(2).get_or("a", || Ok(3))?, (3, false));

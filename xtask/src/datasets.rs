@@ -31,15 +31,9 @@ pub fn chosen(names: &[String]) -> Result<Vec<Dataset>> {
     let mut all: Vec<Dataset> =
         serde_json::from_slice(&fs::read(in_project("datasets/manifest.json"))?)?;
     let is = |dataset: &Dataset, name: &String| dataset.name.eq_ignore_ascii_case(name.trim());
-    if let Some(name) = names
-        .iter()
-        .find(|name| !all.iter().any(|dataset| is(dataset, name)))
-    {
+    if let Some(name) = names.iter().find(|name| !all.iter().any(|dataset| is(dataset, name))) {
         let valid: Vec<_> = all.iter().map(|dataset| dataset.name.as_str()).collect();
-        bail!(
-            "there is no dataset {name:?}; the datasets are {}",
-            valid.join(", ")
-        );
+        bail!("there is no dataset {name:?}; the datasets are {}", valid.join(", "));
     }
     all.retain(|dataset| names.is_empty() || names.iter().any(|name| is(dataset, name)));
     Ok(all)
@@ -63,39 +57,19 @@ impl Dataset {
             return Ok(None);
         }
         let load = || self.parse(&fs::read(&path)?);
-        load()
-            .map(Some)
-            .with_context(|| format!("cannot use {}", path.display()))
+        load().map(Some).with_context(|| format!("cannot use {}", path.display()))
     }
 
     /// The graph in a file's bytes, if it has the manifest's counts.
     pub fn parse(&self, bytes: &[u8]) -> Result<WeightedGraph> {
-        let text = if self.file.ends_with(".zip") {
-            &tu_dataset_rows(bytes)?
-        } else {
-            bytes
-        };
+        let text = if self.file.ends_with(".zip") { &tu_dataset_rows(bytes)? } else { bytes };
         let mut options = ReadOptions::default();
         options.kind = Some(Kind::Undirected);
-        options.combine = if self.edges.is_some() {
-            Repeats::Refuse
-        } else {
-            Repeats::Mean
-        };
+        options.combine = if self.edges.is_some() { Repeats::Refuse } else { Repeats::Mean };
         let (data, _) = read_edges(Source::from_reader(&self.file, text)?, None, &options)?;
         let graph = data.graph();
-        let found = [
-            graph.node_count(),
-            data.row_count(),
-            graph.edge_count(),
-            data.blanks().len(),
-        ];
-        let expected = [
-            self.nodes,
-            self.rows,
-            self.edges.unwrap_or(graph.edge_count()),
-            0,
-        ];
+        let found = [graph.node_count(), data.row_count(), graph.edge_count(), data.blanks().len()];
+        let expected = [self.nodes, self.rows, self.edges.unwrap_or(graph.edge_count()), 0];
         ensure!(
             found == expected,
             "it has {found:?} nodes, rows, edges and blanks, where {} has {expected:?}",
@@ -124,10 +98,8 @@ fn tu_dataset_rows(bytes: &[u8]) -> Result<Vec<u8>> {
         pairs.lines().count() == weights.lines().count(),
         "the archive has not one weight for each pair"
     );
-    let rows = pairs
-        .lines()
-        .zip(weights.lines())
-        .flat_map(|(pair, weight)| [pair, ",", weight, "\n"]);
+    let rows =
+        pairs.lines().zip(weights.lines()).flat_map(|(pair, weight)| [pair, ",", weight, "\n"]);
     Ok(rows.collect::<String>().into_bytes())
 }
 
@@ -140,10 +112,7 @@ mod tests {
     #[test]
     fn bundled_datasets_have_the_manifests_counts() -> Result<()> {
         for dataset in chosen(&["cond-mat".into(), "Astro-PH".into()])? {
-            assert_eq!(
-                dataset.load(None)?.map(|data| data.graph().edge_count()),
-                dataset.edges
-            );
+            assert_eq!(dataset.load(None)?.map(|data| data.graph().edge_count()), dataset.edges);
         }
         Ok(())
     }
@@ -151,10 +120,7 @@ mod tests {
     #[test]
     fn a_wrong_name_lists_the_right_ones() {
         let error = chosen(&["condmat".into()]).unwrap_err().to_string();
-        assert!(
-            error.ends_with("hs-pi, cond-mat, astro-ph, bzr-md"),
-            "{error}"
-        );
+        assert!(error.ends_with("hs-pi, cond-mat, astro-ph, bzr-md"), "{error}");
     }
 
     #[test]
@@ -175,10 +141,7 @@ mod tests {
             edges: Some(2),
             url: None,
         };
-        assert_eq!(
-            dataset.parse(&zip.finish()?.into_inner())?.weights(),
-            [1.5, 2.0]
-        );
+        assert_eq!(dataset.parse(&zip.finish()?.into_inner())?.weights(), [1.5, 2.0]);
         Ok(())
     }
 }

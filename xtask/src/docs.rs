@@ -34,25 +34,18 @@ pub fn run(flags: &Flags) -> Result<()> {
                   [methods.md](methods.md) defines each method and each departure from the paper.";
     report.blocks.splice(
         1..1,
-        [
-            Block::Text(origin.into()),
-            Block::Text(format!("{MACHINE}{}.", machine())),
-        ],
+        [Block::Text(origin.into()), Block::Text(format!("{MACHINE}{}.", machine()))],
     );
     let (page, mut files) = report.to_markdown("figures/seeds");
-    files.extend([
-        ("results.md".into(), page),
-        ("figures/intervals.svg".into(), readme_picture()?),
-    ]);
+    files
+        .extend([("results.md".into(), page), ("figures/intervals.svg".into(), readme_picture()?)]);
 
     fs::create_dir_all(in_project("docs/figures"))?;
     for (name, content) in files {
         let path = in_project("docs").join(&name);
         if flags.check {
             let lines = |text: &str| {
-                text.lines()
-                    .filter(|line| !line.starts_with(MACHINE))
-                    .collect::<String>()
+                text.lines().filter(|line| !line.starts_with(MACHINE)).collect::<String>()
             };
             ensure!(
                 lines(&fs::read_to_string(&path)?) == lines(&content),
@@ -69,27 +62,15 @@ pub fn run(flags: &Flags) -> Result<()> {
 fn readme_picture() -> Result<String> {
     let data = edgecp::read(in_project("datasets/cond-mat.csv.gz"))?;
     let evaluation = edgecp::evaluate(&data, &["context"], Hiding::Random, &Options::default())?;
-    let outcome = evaluation
-        .methods
-        .first()
-        .context("no method was evaluated")?;
-    Ok(outcome
-        .picture("cond-mat: 90% intervals and true weights")
-        .svg()
-        .into())
+    let outcome = evaluation.methods.first().context("no method was evaluated")?;
+    Ok(outcome.picture("cond-mat: 90% intervals and true weights").svg().into())
 }
 
 /// The processor and the number of threads.
 pub fn machine() -> String {
     let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = info
-        .lines()
-        .find_map(|line| line.strip_prefix("model name")?.split_once(':'));
+    let model = info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
     let name = model.map_or(std::env::consts::ARCH, |(_, name)| name.trim());
-    let avx512 = if info.contains("avx512f") {
-        ", AVX-512"
-    } else {
-        ""
-    };
+    let avx512 = if info.contains("avx512f") { ", AVX-512" } else { "" };
     format!("{} cores ({name}{avx512})", rayon::current_num_threads())
 }

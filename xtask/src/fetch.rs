@@ -33,9 +33,7 @@ pub fn run(flags: &Flags) -> Result<()> {
     let mut datasets = datasets::chosen(&flags.datasets)?;
     if let Some(mirror) = &flags.mirror {
         for Dataset { url, file, .. } in &mut datasets {
-            *url = url
-                .is_some()
-                .then(|| format!("{}/{file}", mirror.trim_end_matches('/')));
+            *url = url.is_some().then(|| format!("{}/{file}", mirror.trim_end_matches('/')));
         }
     }
     missing(&datasets, flags.data_dir.as_deref())
@@ -56,17 +54,12 @@ pub fn missing(datasets: &[Dataset], data_dir: Option<&Path>) -> Result<()> {
         };
         match outcome {
             Ok(what) => display.note(format_args!("{} {what} {}", dataset.name, path.display())),
-            Err(error) => failed.push(format!(
-                "cannot fetch {} from {url}: {error:#}",
-                dataset.name
-            )),
+            Err(error) => {
+                failed.push(format!("cannot fetch {} from {url}: {error:#}", dataset.name))
+            }
         }
     }
-    if failed.is_empty() {
-        Ok(())
-    } else {
-        bail!(failed.join("\n"))
-    }
+    if failed.is_empty() { Ok(()) } else { bail!(failed.join("\n")) }
 }
 
 fn download(
@@ -80,34 +73,17 @@ fn download(
     let destination =
         Destination::new(path).with_context(|| format!("cannot write to {}", path.display()))?;
     let config = ureq::Agent::config_builder().timeout_global(Some(WHOLE));
-    let config = config
-        .timeout_connect(Some(silence))
-        .timeout_per_read(Some(silence))
-        .build();
-    let body = ureq::Agent::new_with_config(config)
-        .get(url)
-        .call()?
-        .into_body();
-    let (stage, total) = (
-        format!("downloading {} (kB)", dataset.name),
-        body.content_length().unwrap_or(0),
-    );
-    let (mut reader, mut bytes) = (
-        body.into_with_config().limit(MOST_BYTES).reader(),
-        Vec::new(),
-    );
-    while reader
-        .by_ref()
-        .take(1 << 16)
-        .read_to_end(&mut bytes)
-        .context("the download broke off")?
+    let config = config.timeout_connect(Some(silence)).timeout_per_read(Some(silence)).build();
+    let body = ureq::Agent::new_with_config(config).get(url).call()?.into_body();
+    let (stage, total) =
+        (format!("downloading {} (kB)", dataset.name), body.content_length().unwrap_or(0));
+    let (mut reader, mut bytes) = (body.into_with_config().limit(MOST_BYTES).reader(), Vec::new());
+    while reader.by_ref().take(1 << 16).read_to_end(&mut bytes).context("the download broke off")?
         > 0
     {
         progress.report(&stage, bytes.len() / 1000, total as usize / 1000);
     }
-    dataset
-        .parse(&bytes)
-        .context("the download is not the dataset")?;
+    dataset.parse(&bytes).context("the download is not the dataset")?;
     Ok(destination.write(|out| out.write_all(&bytes))?)
 }
 
@@ -125,16 +101,11 @@ mod tests {
     fn fetch(response: Option<String>) -> (Result<(), String>, Vec<String>) {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}/x.tsv", listener.local_addr().unwrap());
-        let silence = if response.is_some() {
-            SILENCE
-        } else {
-            Duration::from_millis(200)
-        };
+        let silence = if response.is_some() { SILENCE } else { Duration::from_millis(200) };
         let server = std::thread::spawn(move || {
             let (mut stream, _) = listener.accept().unwrap();
-            let mut lines = BufReader::new(stream.try_clone().unwrap())
-                .lines()
-                .map_while(Result::ok);
+            let mut lines =
+                BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok);
             lines.find(String::is_empty);
             match response {
                 Some(response) => stream.write_all(response.as_bytes()).unwrap(),
@@ -150,35 +121,22 @@ mod tests {
             edges: None,
             url: None,
         };
-        let outcome = download(
-            &dataset,
-            &url,
-            &folder.path().join("x.tsv"),
-            silence,
-            &Progress::default(),
-        );
+        let outcome =
+            download(&dataset, &url, &folder.path().join("x.tsv"), silence, &Progress::default());
         server.join().unwrap();
         let files = fs::read_dir(&folder)
             .unwrap()
             .map(|file| fs::read_to_string(file.unwrap().path()).unwrap());
-        (
-            outcome.map_err(|error| format!("{error:#}")),
-            files.collect(),
-        )
+        (outcome.map_err(|error| format!("{error:#}")), files.collect())
     }
 
     fn response(status: &str, length: usize, body: &str) -> Option<String> {
-        Some(format!(
-            "HTTP/1.1 {status}\r\nContent-Length: {length}\r\n\r\n{body}"
-        ))
+        Some(format!("HTTP/1.1 {status}\r\nContent-Length: {length}\r\n\r\n{body}"))
     }
 
     #[test]
     fn a_download_is_saved() {
-        assert_eq!(
-            fetch(response("200 OK", ROWS.len(), ROWS)),
-            (Ok(()), vec![ROWS.into()])
-        );
+        assert_eq!(fetch(response("200 OK", ROWS.len(), ROWS)), (Ok(()), vec![ROWS.into()]));
     }
 
     #[test]

@@ -44,8 +44,6 @@ pub fn size(dataset: &str) -> Option<[&'static str; 3]> {
 
 /// The paper's figure for a run's name. Its Edge-CP is both `edge-cp` and `edge-cp-paper` here.
 pub fn figure(dataset: &str, name: &str, figure: Figure) -> Option<f64> {
-    let (_, figures) = RESULTS
-        .iter()
-        .find(|(own, _)| *own == name.trim_end_matches("-paper"))?;
+    let (_, figures) = RESULTS.iter().find(|(own, _)| *own == name.trim_end_matches("-paper"))?;
     Some(figures[figure as usize][column(dataset)?]).filter(|value| !value.is_nan())
 }

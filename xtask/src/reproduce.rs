@@ -50,10 +50,7 @@ pub fn run(flags: &Flags) -> Result<()> {
     let files = [
         ("results.csv", results.csv(true)?),
         ("studies.csv", results.csv(false)?),
-        (
-            "report.html",
-            exhibits::report(&results).to_html().into_bytes(),
-        ),
+        ("report.html", exhibits::report(&results).to_html().into_bytes()),
     ];
     for (name, content) in files {
         let path = flags.out.join(name);
@@ -61,10 +58,7 @@ pub fn run(flags: &Flags) -> Result<()> {
             .with_context(|| format!("cannot write to {}", path.display()))?;
     }
     let (summary, out) = (exhibits::summary(&results), flags.out.display());
-    Ok(writeln!(
-        io::stdout(),
-        "\n{summary}\nWrote {out}/results.csv and {out}/report.html."
-    )?)
+    Ok(writeln!(io::stdout(), "\n{summary}\nWrote {out}/results.csv and {out}/report.html.")?)
 }
 
 pub fn measure(flags: &Flags) -> Result<Results> {
@@ -79,9 +73,7 @@ pub fn measure(flags: &Flags) -> Result<Results> {
         .iter()
         .map(|name| Ok(edgecp::method(name)?.name))
         .collect::<Result<Vec<_>>>()?;
-    let methods = METHODS
-        .iter()
-        .filter(|method| named.is_empty() || named.contains(&method.name));
+    let methods = METHODS.iter().filter(|method| named.is_empty() || named.contains(&method.name));
     let mut results = Results {
         alpha: Alpha::new(flags.alpha)?,
         seeds: flags.seeds.unwrap_or(if flags.quick { 1 } else { 5 }),
@@ -94,16 +86,10 @@ pub fn measure(flags: &Flags) -> Result<Results> {
         fetch::missing(&datasets, data_dir)?;
     }
     if let Some(folder) = data_dir {
-        ensure!(
-            folder.is_dir(),
-            "--data-dir {} is not a folder",
-            folder.display()
-        );
+        ensure!(folder.is_dir(), "--data-dir {} is not a folder", folder.display());
     }
-    let loaded = datasets
-        .iter()
-        .map(|dataset| dataset.load(data_dir))
-        .collect::<Result<Vec<_>>>()?;
+    let loaded =
+        datasets.iter().map(|dataset| dataset.load(data_dir)).collect::<Result<Vec<_>>>()?;
     let display = Display::start();
     for (dataset, data) in datasets.into_iter().zip(loaded) {
         let Some(data) = data else {
@@ -112,11 +98,7 @@ pub fn measure(flags: &Flags) -> Result<Results> {
         };
         let mut measured = Measured::new(&dataset.name, &data);
         for seed in 0..results.seeds {
-            let settings = Settings {
-                alpha: results.alpha,
-                seed,
-                progress: display.listener(),
-            };
+            let settings = Settings { alpha: results.alpha, seed, progress: display.listener() };
             let round = Round::new(
                 &data,
                 settings,
@@ -157,12 +139,7 @@ impl<'a> Round<'a> {
         display: &'a Display,
         label: String,
     ) -> Result<Self> {
-        let key = format!(
-            "{} {:?} {}",
-            cache::of_data(data),
-            settings.alpha,
-            settings.seed
-        );
+        let key = format!("{} {:?} {}", cache::of_data(data), settings.alpha, settings.seed);
         let split = Split::paper(&data.known_edges(), settings.seed);
         Ok(Self {
             folds: Folds::new(data, &split, settings)?,
@@ -186,14 +163,9 @@ impl<'a> Round<'a> {
 
     fn method(&self, method: &Method) -> Result<Run> {
         let key = format!("{} {}", self.key, method.name);
-        let (run, cached) = self
-            .cache
-            .get_or(&key, || self.run(method.name, |folds| method.fit(folds)))?;
-        let time = if cached {
-            "cached".into()
-        } else {
-            format!("{:.1} s", run.seconds)
-        };
+        let (run, cached) =
+            self.cache.get_or(&key, || self.run(method.name, |folds| method.fit(folds)))?;
+        let time = if cached { "cached".into() } else { format!("{:.1} s", run.seconds) };
         let (coverage, width) = (percent(run.metrics.coverage), figure(run.metrics.width));
         self.display.note(format_args!(
             "{}: {} covers {coverage} at width {width} ({time})",
@@ -204,10 +176,8 @@ impl<'a> Round<'a> {
 
     fn studies(&self) -> Result<(Vec<Run>, Expansion)> {
         let compute = || {
-            self.display.note(format_args!(
-                "{}: scores, bounds and the expansion condition",
-                self.label
-            ));
+            self.display
+                .note(format_args!("{}: scores, bounds and the expansion condition", self.label));
             let mut runs = Vec::new();
             for (norm, _) in NORMS {
                 for (score, model) in study::scores(&self.folds, norm)? {
@@ -219,9 +189,6 @@ impl<'a> Round<'a> {
             }
             Ok((runs, study::expansion(&self.folds)?))
         };
-        Ok(self
-            .cache
-            .get_or(&format!("{} studies", self.key), compute)?
-            .0)
+        Ok(self.cache.get_or(&format!("{} studies", self.key), compute)?.0)
     }
 }

@@ -89,14 +89,7 @@ impl Figure {
     }
 
     pub fn text(self, spread: Spread) -> String {
-        spread.text(
-            1.0,
-            if self == Self::Width && spread.mean < 1.0 {
-                3
-            } else {
-                2
-            },
-        )
+        spread.text(1.0, if self == Self::Width && spread.mean < 1.0 { 3 } else { 2 })
     }
 }
 
@@ -121,14 +114,7 @@ impl Results {
             let wanted = |run: &&Run| {
                 self.methods.iter().any(|method| method.name == run.name) == of_methods
             };
-            for Run {
-                name,
-                seed,
-                metrics: m,
-                seconds,
-                ..
-            } in dataset.runs.iter().filter(wanted)
-            {
+            for Run { name, seed, metrics: m, seconds, .. } in dataset.runs.iter().filter(wanted) {
                 let seconds = format!("{seconds:.3}");
                 out.serialize((
                     &dataset.name,

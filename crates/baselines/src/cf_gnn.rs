@@ -27,22 +27,13 @@ fn train(training: &Training, half: &Fold) -> Result<Box<dyn Forecaster>, Error>
     let (scale, frozen) = (base.scale, base.outputs(None)?);
     let network = EdgeNetwork::on_edge_outputs(&training.graph, &frozen)?;
     let objective = band_objective(training);
-    let warm = network.fit(
-        training,
-        scale,
-        objective,
-        schedule("warming up CF-GNN", training),
-    )?;
+    let warm = network.fit(training, scale, objective, schedule("warming up CF-GNN", training))?;
 
     let [half, validation] = [half, &training.validation].map(|fold| Targets::of(fold, scale));
     let (schedule, settings) = (schedule("training CF-GNN", training), &training.settings);
     let parameters = edgecp_models::train(warm, schedule, settings, |parameters, batch| {
         let (fit, noise) = Targets::of_batch(training, batch, scale);
-        let sized = if matches!(batch, Batch::Validation) {
-            &validation
-        } else {
-            &half
-        };
+        let sized = if matches!(batch, Batch::Validation) { &validation } else { &half };
         let outputs =
             network.forward(parameters, &[&fit.edges[..], &sized.edges].concat(), noise)?;
         fused_loss(&outputs, |outputs, gradient| {
@@ -52,11 +43,7 @@ fn train(training: &Training, half: &Fold) -> Result<Box<dyn Forecaster>, Error>
                 + correction_loss(for_size, sized, &frozen, settings.alpha, size_gradient)
         })
     })?;
-    crate::cqr::forecaster(&LineModel {
-        network,
-        parameters,
-        scale,
-    })
+    crate::cqr::forecaster(&LineModel { network, parameters, scale })
 }
 
 /// The size loss and the distance from the base. The derivative is added to `gradient`.
@@ -78,23 +65,14 @@ fn correction_loss(
         }
     }
     // The quantile is one edge's score, so its gradient flows to one end of that edge.
-    let misses = |row: usize| {
-        [
-            rows[row][1] - targets.values[row],
-            targets.values[row] - rows[row][2],
-        ]
-    };
+    let misses =
+        |row: usize| [rows[row][1] - targets.values[row], targets.values[row] - rows[row][2]];
     let score = |row| f32::max(misses(row)[0], misses(row)[1]);
     let mut scores: Vec<_> = (0..rows.len()).map(|row| (score(row), row)).collect();
     let rank = alpha.rank(rows.len()).min(rows.len());
-    let &mut (quantile, row) = scores
-        .select_nth_unstable_by(rank - 1, |a, b| a.0.total_cmp(&b.0))
-        .1;
-    let (output, sign) = if quantile == misses(row)[0] {
-        (1, 1.0)
-    } else {
-        (2, -1.0)
-    };
+    let &mut (quantile, row) =
+        scores.select_nth_unstable_by(rank - 1, |a, b| a.0.total_cmp(&b.0)).1;
+    let (output, sign) = if quantile == misses(row)[0] { (1, 1.0) } else { (2, -1.0) };
     slopes[row][output] += 2.0 * SIZE_WEIGHT * sign;
     total as f32 * share + 2.0 * SIZE_WEIGHT * quantile
 }
@@ -107,17 +85,11 @@ mod tests {
 
     #[test]
     fn correction_loss_matches_stock_candle() -> Result<()> {
-        let wave = |len: usize, pace: f32| {
-            (0..len)
-                .map(|i| (i as f32 * pace).sin())
-                .collect::<Vec<_>>()
-        };
+        let wave =
+            |len: usize, pace: f32| (0..len).map(|i| (i as f32 * pace).sin()).collect::<Vec<_>>();
         for pace in [0.3, 0.7, 1.9, 2.3] {
             let (values, base) = (wave(90, 1.3), wave(90, 0.4));
-            let targets = Targets {
-                edges: (0..30).collect(),
-                values: wave(30, pace),
-            };
+            let targets = Targets { edges: (0..30).collect(), values: wave(30, pace) };
             let mut gradient = vec![0.0; 90];
             let loss = correction_loss(&values, &targets, &base, Alpha::default(), &mut gradient);
 
@@ -128,25 +100,12 @@ mod tests {
             let scores = (&low - &truth)?.maximum(&(&truth - &high)?)?;
             let quantile = scores.sort_last_dim(true)?.0.i(27)?;
             let size = ((high - low)?.mean_all()? + (quantile * 2.0)?)?;
-            let drift = (outputs.as_tensor() - base)?
-                .i((.., 1..))?
-                .sqr()?
-                .sum(1)?
-                .mean_all()?;
+            let drift = (outputs.as_tensor() - base)?.i((.., 1..))?.sqr()?.sum(1)?.mean_all()?;
             let stock = ((size * f64::from(SIZE_WEIGHT))? + drift)?;
             assert!((loss - stock.to_scalar::<f32>()?).abs() < 1e-5);
-            let expected = stock
-                .backward()?
-                .get(&outputs)
-                .unwrap()
-                .flatten_all()?
-                .to_vec1::<f32>()?;
-            assert!(
-                gradient
-                    .iter()
-                    .zip(expected)
-                    .all(|(ours, stock)| (ours - stock).abs() < 1e-5)
-            );
+            let expected =
+                stock.backward()?.get(&outputs).unwrap().flatten_all()?.to_vec1::<f32>()?;
+            assert!(gradient.iter().zip(expected).all(|(ours, stock)| (ours - stock).abs() < 1e-5));
         }
         Ok(())
     }

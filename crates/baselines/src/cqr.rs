@@ -16,9 +16,5 @@ pub const CQR: Method = Method {
 
 pub(crate) fn forecaster(model: &LineModel) -> Result<Box<dyn Forecaster>, Error> {
     let ladder = |[mean, low, high]: [f64; 3], spread| Ladder::widening(mean, [low, high], spread);
-    Ok(Box::new(EdgeBands {
-        outputs: model.outputs(None)?,
-        scale: model.scale,
-        ladder,
-    }))
+    Ok(Box::new(EdgeBands { outputs: model.outputs(None)?, scale: model.scale, ladder }))
 }

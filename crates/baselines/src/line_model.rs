@@ -17,11 +17,7 @@ impl LineModel {
         let scale = Scale::of(&training.weights());
         let schedule = schedule("training the line-graph GCN", training);
         let parameters = network.fit(training, scale, band_objective(training), schedule)?;
-        Ok(Self {
-            network,
-            parameters,
-            scale,
-        })
+        Ok(Self { network, parameters, scale })
     }
 
     /// (mean, low, high) for each edge of the graph.
@@ -31,9 +27,7 @@ impl LineModel {
 }
 
 pub(crate) fn band_objective(training: &Training) -> Objective {
-    Objective::Band {
-        alpha: training.settings.alpha.get() as f32,
-    }
+    Objective::Band { alpha: training.settings.alpha.get() as f32 }
 }
 
 pub(crate) fn schedule(stage: &'static str, training: &Training) -> Schedule {
@@ -53,16 +47,8 @@ impl Forecaster for EdgeBands {
     fn forecast(&self, questions: &[Question], _: Alpha) -> Result<Vec<Ladder>, Error> {
         let ladder = |question: &Question| {
             let edge = question.edge.unwrap_or(u32::MAX);
-            let row = self
-                .outputs
-                .as_chunks()
-                .0
-                .get(edge as usize)
-                .ok_or(Error::NoEdge(edge))?;
-            Ok((self.ladder)(
-                row.map(|output| self.scale.restore(output)),
-                self.scale.spread,
-            ))
+            let row = self.outputs.as_chunks().0.get(edge as usize).ok_or(Error::NoEdge(edge))?;
+            Ok((self.ladder)(row.map(|output| self.scale.restore(output)), self.scale.spread))
         };
         questions.iter().map(ladder).collect()
     }

@@ -25,13 +25,7 @@ fn train(training: &Training, _: &Fold) -> Result<Box<dyn Forecaster>, Error> {
     let mut passes: Vec<Vec<f32>> = Vec::new();
     for pass in 0..PASSES {
         settings.progress.report("sampling dropout", pass, PASSES);
-        passes.push(
-            model
-                .outputs(Some(random.random()))?
-                .into_iter()
-                .step_by(3)
-                .collect(),
-        );
+        passes.push(model.outputs(Some(random.random()))?.into_iter().step_by(3).collect());
     }
     let tail = settings.alpha.get() as f32 / 2.0;
     let summary = |edge: usize| {
@@ -43,20 +37,9 @@ fn train(training: &Training, _: &Fold) -> Result<Box<dyn Forecaster>, Error> {
                 [position.floor(), position.ceil()].map(|rank| draws[rank as usize]);
             below + position.fract() * (above - below)
         };
-        [
-            draws.iter().sum::<f32>() / PASSES as f32,
-            quantile(tail),
-            quantile(1.0 - tail),
-        ]
+        [draws.iter().sum::<f32>() / PASSES as f32, quantile(tail), quantile(1.0 - tail)]
     };
-    let rows: Vec<_> = (0..training.graph.edge_count())
-        .into_par_iter()
-        .map(summary)
-        .collect();
+    let rows: Vec<_> = (0..training.graph.edge_count()).into_par_iter().map(summary).collect();
     let ladder = |[mean, low, high]: [f64; 3], _| Ladder::new(mean, [low, high], []);
-    Ok(Box::new(EdgeBands {
-        outputs: rows.into_flattened(),
-        scale: model.scale,
-        ladder,
-    }))
+    Ok(Box::new(EdgeBands { outputs: rows.into_flattened(), scale: model.scale, ladder }))
 }

@@ -25,10 +25,7 @@ impl Forecaster for Vanilla {
     fn forecast(&self, questions: &[Question], _: Alpha) -> Result<Vec<Ladder>, Error> {
         let arm = self.0.scale().spread;
         let predictions = self.0.predict(&Question::pairs(questions))?;
-        Ok(predictions
-            .into_iter()
-            .map(|prediction| Ladder::around(prediction, arm, arm))
-            .collect())
+        Ok(predictions.into_iter().map(|prediction| Ladder::around(prediction, arm, arm)).collect())
     }
 
     fn validate(&self, _: &Graph) -> Result<(), Error> {

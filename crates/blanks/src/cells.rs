@@ -24,11 +24,7 @@ pub(crate) fn families(graph: &Graph) -> Vec<Family> {
         for end in 0..2 {
             families.push(family(graph, |edge| {
                 let [a, b] = at_ends(values, edge);
-                if ordered {
-                    [a, b][end]
-                } else {
-                    [a.min(b), a.max(b)][end]
-                }
+                if ordered { [a, b][end] } else { [a.min(b), a.max(b)][end] }
             }));
         }
     };
@@ -47,32 +43,20 @@ pub(crate) fn families(graph: &Graph) -> Vec<Family> {
 
 fn family(graph: &Graph, value: impl Fn(usize) -> f64 + Sync) -> Family {
     let edges = 0..graph.edge_count();
-    let bins = Bins::new(
-        edges.clone().step_by(edges.len() / SAMPLE + 1).map(&value),
-        BINS,
-    );
-    edges
-        .into_par_iter()
-        .map(|edge| bins.of(value(edge)) as u8)
-        .collect()
+    let bins = Bins::new(edges.clone().step_by(edges.len() / SAMPLE + 1).map(&value), BINS);
+    edges.into_par_iter().map(|edge| bins.of(value(edge)) as u8).collect()
 }
 
 /// How many blanks lie in a cell that has no known edge.
 pub(crate) fn unmatched(families: &[Family], blank: &[bool]) -> usize {
     let known_cells = |family: &Family| {
         let mut known = [false; CELLS];
-        family
-            .iter()
-            .zip(blank)
-            .for_each(|(&cell, &blank)| known[usize::from(cell)] |= !blank);
+        family.iter().zip(blank).for_each(|(&cell, &blank)| known[usize::from(cell)] |= !blank);
         known
     };
     let known: Vec<_> = families.iter().map(known_cells).collect();
     let is_alone = |&edge: &usize| {
-        families
-            .iter()
-            .zip(&known)
-            .any(|(family, known)| !known[usize::from(family[edge])])
+        families.iter().zip(&known).any(|(family, known)| !known[usize::from(family[edge])])
     };
     (0..blank.len()).filter(is_alone).count()
 }

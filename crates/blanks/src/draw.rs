@@ -27,12 +27,7 @@ pub(crate) fn like_the_blanks(
     needed: usize,
     seed: u64,
 ) -> (Split, Vec<f32>) {
-    let mut urn = Urn {
-        graph,
-        odds,
-        left: known.to_vec(),
-        random: generator(seed, "folds"),
-    };
+    let mut urn = Urn { graph, odds, left: known.to_vec(), random: generator(seed, "folds") };
     let wholes = || odds.wholes.iter().filter(|wholes| wholes.share > 0.0);
     let cold: f64 = wholes().map(|wholes| wholes.share).sum();
     let (warm, most) = (1.0 - cold, calibration_size(known.len(), COLD_CAP) as f64);
@@ -45,15 +40,12 @@ pub(crate) fn like_the_blanks(
     let least = needed.saturating_mul(3).min(known.len() / 2).max(needed);
     if calibration.len() < least {
         calibration.extend(urn.any(least - calibration.len()));
-        calibration
-            .iter_mut()
-            .for_each(|(_, importance)| *importance = 1.0);
+        calibration.iter_mut().for_each(|(_, importance)| *importance = 1.0);
     }
 
     let tenth = urn.left.len() as f64 / 10.0;
-    let mut validation: Vec<_> = wholes()
-        .flat_map(|wholes| urn.whole_nodes(wholes, tenth * wholes.share))
-        .collect();
+    let mut validation: Vec<_> =
+        wholes().flat_map(|wholes| urn.whole_nodes(wholes, tenth * wholes.share)).collect();
     validation.extend(urn.single_edges(tenth * warm, 1.0));
     validation.extend(urn.any((tenth as usize / 2 + 1).saturating_sub(validation.len())));
 
@@ -63,16 +55,10 @@ pub(crate) fn like_the_blanks(
         edges
     };
     let (fit, test) = (urn.left, Vec::new());
-    let split = Split {
-        fit,
-        validation: sorted(&validation),
-        calibration: sorted(&calibration),
-        test,
-    };
+    let split =
+        Split { fit, validation: sorted(&validation), calibration: sorted(&calibration), test };
     let mut importance = odds.edges.clone();
-    calibration
-        .iter()
-        .for_each(|&(edge, left)| importance[edge as usize] = left as f32);
+    calibration.iter().for_each(|&(edge, left)| importance[edge as usize] = left as f32);
     (split, importance)
 }
 
@@ -90,48 +76,28 @@ impl Urn<'_> {
         let degrees = wholes.scope.degrees(self.graph, self.left.iter().copied());
         // A node that holds much of the graph stays, since little would be left to train on.
         let odds = |node: usize| {
-            if degrees[node] as usize <= self.left.len() / 8 {
-                wholes.odds[node]
-            } else {
-                0.0
-            }
+            if degrees[node] as usize <= self.left.len() / 8 { wholes.odds[node] } else { 0.0 }
         };
-        let total: f64 = (0..degrees.len())
-            .map(|node| odds(node) * f64::from(degrees[node]))
-            .sum();
+        let total: f64 = (0..degrees.len()).map(|node| odds(node) * f64::from(degrees[node])).sum();
         let drawn: Vec<_> = (0..degrees.len())
             .map(|node| draw(odds(node), size / total, &mut self.random))
             .collect();
         let ends = self.graph.ends();
         self.take(wholes.share, |edge, _| {
-            wholes
-                .scope
-                .owners(ends[edge as usize])
-                .find_map(|node| drawn[node])
+            wholes.scope.owners(ends[edge as usize]).find_map(|node| drawn[node])
         })
     }
 
     /// Takes about `size` edges one by one, whose importances sum to `mass`.
     fn single_edges(&mut self, size: f64, mass: f64) -> Vec<(u32, f64)> {
         let odds = &self.odds.edges;
-        let total: f64 = self
-            .left
-            .iter()
-            .map(|&edge| f64::from(odds[edge as usize]))
-            .sum();
-        self.take(mass, |edge, random| {
-            draw(odds[edge as usize].into(), size / total, random)
-        })
+        let total: f64 = self.left.iter().map(|&edge| f64::from(odds[edge as usize])).sum();
+        self.take(mass, |edge, random| draw(odds[edge as usize].into(), size / total, random))
     }
 
     /// Takes `count` edges at random.
     fn any(&mut self, count: usize) -> Vec<(u32, f64)> {
-        let chosen = self
-            .left
-            .clone()
-            .partial_shuffle(&mut self.random, count)
-            .0
-            .to_vec();
+        let chosen = self.left.clone().partial_shuffle(&mut self.random, count).0.to_vec();
         let chosen: std::collections::BTreeSet<_> = chosen.into_iter().collect();
         self.take(1.0, |edge, _| chosen.contains(&edge).then_some(1.0))
     }
@@ -149,9 +115,7 @@ impl Urn<'_> {
             drawn.is_none()
         });
         let total: f64 = taken.iter().map(|(_, importance)| importance).sum();
-        taken
-            .iter_mut()
-            .for_each(|(_, importance)| *importance *= mass / total);
+        taken.iter_mut().for_each(|(_, importance)| *importance *= mass / total);
         taken
     }
 }

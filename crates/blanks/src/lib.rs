@@ -46,39 +46,18 @@ impl Plan {
         // At least half of the known weights train, and two of them validate and fit.
         let total = needed.saturating_add(needed.max(2));
         if known.len() < total {
-            return Err(Error::TooFewKnown {
-                needed: total,
-                found: known.len(),
-            });
+            return Err(Error::TooFewKnown { needed: total, found: known.len() });
         }
         let size = calibration_size(known.len(), 2000).max(needed);
-        let families = if known.len() < blank.len() {
-            cells::families(graph)
-        } else {
-            Vec::new()
-        };
+        let families = if known.len() < blank.len() { cells::families(graph) } else { Vec::new() };
         if !randomness::is_rejected(graph, &blank, &families) {
-            return Ok(Self {
-                split: Split::random(known, size, 0, seed),
-                shift: None,
-            });
+            return Ok(Self { split: Split::random(known, size, 0, seed), shift: None });
         }
         let odds = odds::Odds::new(graph, known, &blank, &families);
         let (split, importance) = draw::like_the_blanks(graph, known, &odds, size, needed, seed);
-        let wholes = odds
-            .wholes
-            .iter()
-            .map(|wholes| (wholes.scope, wholes.share))
-            .collect();
-        let shift = Shift {
-            importance,
-            wholes,
-            unmatched: cells::unmatched(&families, &blank),
-        };
-        Ok(Self {
-            split,
-            shift: Some(shift),
-        })
+        let wholes = odds.wholes.iter().map(|wholes| (wholes.scope, wholes.share)).collect();
+        let shift = Shift { importance, wholes, unmatched: cells::unmatched(&families, &blank) };
+        Ok(Self { split, shift: Some(shift) })
     }
 }
 

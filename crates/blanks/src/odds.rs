@@ -30,22 +30,15 @@ pub(crate) struct Wholes {
 impl Odds {
     pub fn new(graph: &Graph, known: &[u32], blank: &[bool], families: &[Family]) -> Self {
         // Each blank, and how much of it is not yet put down to a whole node.
-        let mut blanks: Vec<_> = (0..blank.len())
-            .filter(|&edge| blank[edge])
-            .map(|edge| (edge, 1.0))
-            .collect();
+        let mut blanks: Vec<_> =
+            (0..blank.len()).filter(|&edge| blank[edge]).map(|edge| (edge, 1.0)).collect();
         let per_known = blanks.len() as f32 / known.len() as f32;
         let mut chances = edge_odds(known, &blanks, families, blank.len());
-        chances
-            .iter_mut()
-            .for_each(|odds| *odds = per_known * *odds / (1.0 + per_known * *odds));
+        chances.iter_mut().for_each(|odds| *odds = per_known * *odds / (1.0 + per_known * *odds));
         let mut taken = vec![false; graph.node_count()];
         let wholes = |&scope| Wholes::new(scope, graph, known, &chances, &mut taken, &mut blanks);
         let wholes = Scope::of(graph.kind()).iter().map(wholes).collect();
-        Self {
-            edges: edge_odds(known, &blanks, families, blank.len()),
-            wholes,
-        }
+        Self { edges: edge_odds(known, &blanks, families, blank.len()), wholes }
     }
 }
 
@@ -63,16 +56,13 @@ impl Wholes {
         let degrees = scope.degrees(graph, 0..graph.edge_count() as u32);
         let class = |node: usize| (u32::BITS - degrees[node].leading_zeros()) as usize;
         let known = scope.degrees(graph, known.iter().copied());
-        let is_cold: Vec<_> = (0..known.len())
-            .map(|node| known[node] == 0 && !taken[node])
-            .collect();
+        let is_cold: Vec<_> =
+            (0..known.len()).map(|node| known[node] == 0 && !taken[node]).collect();
 
         // A node with few edges often loses them all by chance. Only the excess is blank as a whole.
         let mut by_chance = vec![1.0; graph.node_count()];
         for (&ends, &chance) in graph.ends().iter().zip(chances) {
-            scope
-                .owners(ends)
-                .for_each(|node| by_chance[node] *= f64::from(chance));
+            scope.owners(ends).for_each(|node| by_chance[node] *= f64::from(chance));
         }
         let [mut warm, mut cold, mut expected] = [[0.0; CLASSES]; 3];
         for node in (0..degrees.len()).filter(|&node| degrees[node] > 0 && !taken[node]) {
@@ -84,10 +74,7 @@ impl Wholes {
         });
         let mut explained = 0.0;
         for (edge, single) in blanks.iter_mut() {
-            for node in scope
-                .owners(graph.ends()[*edge])
-                .filter(|&node| is_cold[node])
-            {
+            for node in scope.owners(graph.ends()[*edge]).filter(|&node| is_cold[node]) {
                 let part = *single * excess[class(node)] / cold[class(node)];
                 (*single, explained) = (*single - part, explained + part);
             }
@@ -102,14 +89,8 @@ impl Wholes {
             below = (excess[class] + PRIOR * below) / (warm[class] + PRIOR);
             below
         });
-        let odds = (0..degrees.len())
-            .map(|node| by_class[class(node)])
-            .collect();
-        Self {
-            scope,
-            odds,
-            share: explained / blanks.len() as f64,
-        }
+        let odds = (0..degrees.len()).map(|node| by_class[class(node)]).collect();
+        Self { scope, odds, share: explained / blanks.len() as f64 }
     }
 }
 
@@ -125,9 +106,7 @@ fn edge_odds(
     let per_known = blanks.iter().map(|(_, count)| count).sum::<f64>() / known.len() as f64;
     for family in families.iter().cycle().take(3 * families.len()) {
         let [mut wanted, mut reached] = [[PRIOR; CELLS]; 2];
-        blanks
-            .iter()
-            .for_each(|&(edge, count)| wanted[usize::from(family[edge])] += count);
+        blanks.iter().for_each(|&(edge, count)| wanted[usize::from(family[edge])] += count);
         for &edge in known {
             reached[usize::from(family[edge as usize])] +=
                 per_known * f64::from(odds[edge as usize]);

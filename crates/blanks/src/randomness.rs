@@ -79,11 +79,7 @@ fn gambler_reaches(
         let fair = blanks_left as f64 / (blank.len() - edge) as f64;
         let [seen, blanks] = &mut records[usize::from(cell)];
         let belief = restrain(cell, (*blanks + CAUTION * fair) / (*seen + CAUTION), fair);
-        wealth *= if is_blank {
-            belief / fair
-        } else {
-            (1.0 - belief) / (1.0 - fair)
-        };
+        wealth *= if is_blank { belief / fair } else { (1.0 - belief) / (1.0 - fair) };
         if wealth >= goal {
             return true;
         }

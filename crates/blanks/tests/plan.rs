@@ -6,22 +6,14 @@ use edgecp_method::Error;
 use edgecp_synthetic::Shape;
 
 fn graph(edges: usize) -> WeightedGraph {
-    Shape::PowerLaw
-        .generate(edges, 0)
-        .with_blanks(|_| false)
-        .unwrap()
+    Shape::PowerLaw.generate(edges, 0).with_blanks(|_| false).unwrap()
 }
 
 fn plan(data: &WeightedGraph, hiding: Hiding, seed: u64) -> (Vec<u32>, Plan) {
     let hidden = hiding.choose(data.graph(), &data.known_edges(), seed);
     let known = data.hiding(&hidden).known_edges();
     let plan = Plan::new(data.graph(), &known, 9, seed).unwrap();
-    let mut all = [
-        &plan.split.fit[..],
-        &plan.split.validation,
-        &plan.split.calibration,
-    ]
-    .concat();
+    let mut all = [&plan.split.fit[..], &plan.split.validation, &plan.split.calibration].concat();
     all.sort_unstable();
     assert_eq!(all, known, "the folds are a partition of the known edges");
     (hidden, plan)
@@ -31,27 +23,15 @@ fn plan(data: &WeightedGraph, hiding: Hiding, seed: u64) -> (Vec<u32>, Plan) {
 fn random_blanks_are_almost_never_rejected() {
     let data = graph(600);
     assert!(
-        (0..2000)
-            .filter(|&seed| plan(&data, Hiding::Random, seed).1.shift.is_some())
-            .count()
-            <= 4
+        (0..2000).filter(|&seed| plan(&data, Hiding::Random, seed).1.shift.is_some()).count() <= 4
     );
 }
 
 #[test]
 fn evenly_spread_blanks_need_no_remedy() {
     let data = graph(20_000);
-    let known: Vec<_> = data
-        .known_edges()
-        .into_iter()
-        .filter(|edge| edge % 5 > 0)
-        .collect();
-    assert!(
-        Plan::new(data.graph(), &known, 9, 0)
-            .unwrap()
-            .shift
-            .is_none()
-    );
+    let known: Vec<_> = data.known_edges().into_iter().filter(|edge| edge % 5 > 0).collect();
+    assert!(Plan::new(data.graph(), &known, 9, 0).unwrap().shift.is_none());
 }
 
 #[test]
@@ -68,10 +48,7 @@ fn the_calibration_fold_leans_as_the_blanks_do() {
         let (hidden, Plan { split, shift }) = plan(&data, hiding, 1);
         let importance = shift.expect("the pattern is found").importance;
         let mean = |edges: &[u32], weight: &dyn Fn(u32) -> f64| {
-            edges
-                .iter()
-                .map(|&edge| weight(edge) * log_degree(edge))
-                .sum::<f64>()
+            edges.iter().map(|&edge| weight(edge) * log_degree(edge)).sum::<f64>()
                 / edges.iter().map(|&edge| weight(edge)).sum::<f64>()
         };
         let (blanks, rest) = (mean(&hidden, &|_| 1.0), mean(&split.fit, &|_| 1.0));
@@ -90,9 +67,7 @@ fn whole_nodes_are_held_out_where_whole_nodes_are_blank() {
     assert!(shift.unwrap().cold_share() > 0.95);
     let trained = Scope::All.degrees(data.graph(), split.fit.into_iter().chain(split.validation));
     let cold = |&&edge: &&u32| {
-        data.graph().ends()[edge as usize]
-            .iter()
-            .any(|&end| trained[end as usize] == 0)
+        data.graph().ends()[edge as usize].iter().any(|&end| trained[end as usize] == 0)
     };
     assert!(split.calibration.iter().filter(cold).count() > 2000);
 }
@@ -101,13 +76,7 @@ fn whole_nodes_are_held_out_where_whole_nodes_are_blank() {
 fn too_few_known_weights_say_how_many_are_needed() {
     let data = graph(100);
     let plan = |known: usize| Plan::new(data.graph(), &data.known_edges()[..known], 9, 0);
-    assert!(matches!(
-        plan(17),
-        Err(Error::TooFewKnown {
-            needed: 18,
-            found: 17
-        })
-    ));
+    assert!(matches!(plan(17), Err(Error::TooFewKnown { needed: 18, found: 17 })));
     let split = plan(18).unwrap().split;
     assert!(split.calibration.len() >= 9 && !split.fit.is_empty() && !split.validation.is_empty());
 }

@@ -57,14 +57,7 @@ pub(crate) struct Backward<'a> {
 impl<'a> Backward<'a> {
     pub fn new(mlp: &'a Mlp, norm: Norm, radius: f32) -> Self {
         let (coefficients, substituted, constants) = Default::default();
-        Self {
-            mlp,
-            norm,
-            radius,
-            coefficients,
-            substituted,
-            constants,
-        }
+        Self { mlp, norm, radius, coefficients, substituted, constants }
     }
 
     /// For the ascending `neurons` of the layer above `relaxed`, the upper bounds of their negations
@@ -87,16 +80,10 @@ impl<'a> Backward<'a> {
             if neurons.len() == values.len() {
                 plain[..values.len()].copy_from_slice(values);
             } else {
-                plain
-                    .iter_mut()
-                    .zip(neurons)
-                    .for_each(|(slot, &neuron)| *slot = values[neuron]);
+                plain.iter_mut().zip(neurons).for_each(|(slot, &neuron)| *slot = values[neuron]);
             }
             plain[neurons.len()..].fill(0.0);
-            negated
-                .iter_mut()
-                .zip(plain)
-                .for_each(|(slot, value)| *slot = -*value);
+            negated.iter_mut().zip(plain).for_each(|(slot, value)| *slot = -*value);
         };
         both_signs(sized(&mut self.constants, lanes), layers[top].bias());
         let feeding = &relaxed[top - 1].neurons;
@@ -106,41 +93,20 @@ impl<'a> Backward<'a> {
         }
 
         for (depth, layer) in relaxed.iter().enumerate().rev() {
-            let offsets = if depth == 0 {
-                centre
-            } else {
-                layers[depth].bias()
-            };
+            let offsets = if depth == 0 { centre } else { layers[depth].bias() };
             let coefficients = &mut self.coefficients[..layer.neurons.len() * lanes];
             for (row, &lines) in coefficients.chunks_exact_mut(lanes).zip(&layer.neurons) {
                 substitute_lines(simd, row, &mut self.constants, lines, offsets[lines.neuron]);
             }
-            let below = depth
-                .checked_sub(1)
-                .map(|below| relaxed[below].neurons.len());
-            let next = sized(
-                &mut self.substituted,
-                below.unwrap_or(self.mlp.inputs()) * lanes,
-            );
-            matmul(
-                next,
-                Start::Zero,
-                Left::Transposed(&layer.weights),
-                coefficients,
-                lanes,
-            );
+            let below = depth.checked_sub(1).map(|below| relaxed[below].neurons.len());
+            let next = sized(&mut self.substituted, below.unwrap_or(self.mlp.inputs()) * lanes);
+            matmul(next, Start::Zero, Left::Transposed(&layer.weights), coefficients, lanes);
             std::mem::swap(&mut self.coefficients, &mut self.substituted);
         }
 
         let per_half = self.mlp.inputs() / 2 * lanes;
         for half in self.coefficients[..2 * per_half].chunks_exact(per_half) {
-            add_norms(
-                simd,
-                &mut self.constants[..lanes],
-                half,
-                self.norm,
-                self.radius,
-            );
+            add_norms(simd, &mut self.constants[..lanes], half, self.norm, self.radius);
         }
         [0, lanes / 2].map(|start| &self.constants[start..][..neurons.len()])
     }
@@ -165,26 +131,16 @@ fn substitute_lines<S: Simd>(
     offset: f32,
 ) {
     let (zero, offset) = (simd.splat_f32s(0.0), simd.splat_f32s(offset));
-    let (upper, lower) = (
-        simd.splat_f32s(lines.upper_slope),
-        simd.splat_f32s(lines.lower_slope),
-    );
+    let (upper, lower) = (simd.splat_f32s(lines.upper_slope), simd.splat_f32s(lines.lower_slope));
     let intercept = simd.splat_f32s(lines.upper_intercept);
-    for (coefficient, sum) in S::as_mut_simd_f32s(row)
-        .0
-        .iter_mut()
-        .zip(S::as_mut_simd_f32s(constants).0)
+    for (coefficient, sum) in
+        S::as_mut_simd_f32s(row).0.iter_mut().zip(S::as_mut_simd_f32s(constants).0)
     {
-        let (rising, falling) = (
-            simd.max_f32s(*coefficient, zero),
-            simd.min_f32s(*coefficient, zero),
-        );
+        let (rising, falling) =
+            (simd.max_f32s(*coefficient, zero), simd.min_f32s(*coefficient, zero));
         *coefficient = simd.mul_add_e_f32s(rising, upper, simd.mul_f32s(falling, lower));
-        *sum = simd.mul_add_e_f32s(
-            *coefficient,
-            offset,
-            simd.mul_add_e_f32s(rising, intercept, *sum),
-        );
+        *sum =
+            simd.mul_add_e_f32s(*coefficient, offset, simd.mul_add_e_f32s(rising, intercept, *sum));
     }
 }
 
@@ -201,11 +157,7 @@ fn add_norms<S: Simd>(simd: S, constants: &mut [f32], rows: &[f32], norm: Norm, 
                 Norm::L2 => simd.mul_add_e_f32s(coefficient, coefficient, sum),
             };
         }
-        let dual = if norm == Norm::L2 {
-            simd.sqrt_f32s(sum)
-        } else {
-            sum
-        };
+        let dual = if norm == Norm::L2 { simd.sqrt_f32s(sum) } else { sum };
         *constant = simd.mul_add_e_f32s(dual, simd.splat_f32s(radius), *constant);
     }
 }

@@ -59,19 +59,9 @@ impl<'a> Pass<'a> {
     #[inline(always)]
     fn bound<S: Simd>(&mut self, simd: S, centre: &[f32], bounds: &mut [[f32; 2]]) {
         self.lower.clear();
-        self.lower.extend(
-            centre
-                .iter()
-                .zip(self.spreads)
-                .map(|(centre, spread)| centre - spread),
-        );
+        self.lower.extend(centre.iter().zip(self.spreads).map(|(centre, spread)| centre - spread));
         self.upper.clear();
-        self.upper.extend(
-            centre
-                .iter()
-                .zip(self.spreads)
-                .map(|(centre, spread)| centre + spread),
-        );
+        self.upper.extend(centre.iter().zip(self.spreads).map(|(centre, spread)| centre + spread));
         let last = self.relaxed.len();
         for depth in 1..=last {
             self.relax(depth - 1);
@@ -95,8 +85,7 @@ impl<'a> Pass<'a> {
                 _ => continue,
             }
             let [down, up] =
-                self.backward
-                    .run(simd, &self.relaxed[..depth], centre, &self.undecided);
+                self.backward.run(simd, &self.relaxed[..depth], centre, &self.undecided);
             for ((&neuron, down), &up) in self.undecided.iter().zip(down).zip(up) {
                 (self.lower[neuron], self.upper[neuron]) = (-down, up);
             }

@@ -75,26 +75,15 @@ impl Bounder {
             self.one_ball && self.norm == Norm::L2 && self.propagation != Propagation::Crown;
         let spread = |neuron| {
             let row = first.weights_into(neuron);
-            radius
-                * if joined {
-                    (2.0 * dot(row, row)).sqrt()
-                } else {
-                    self.norm.steepest(row)
-                }
+            radius * if joined { (2.0 * dot(row, row)).sqrt() } else { self.norm.steepest(row) }
         };
         let spreads: Vec<_> = (0..first.outputs()).map(spread).collect();
         let mut bounds = vec![[0.0; 2]; points.len() / mlp.inputs() * mlp.outputs()];
         let blocks = points.par_chunks(BLOCK * mlp.inputs());
-        blocks
-            .zip(bounds.par_chunks_mut(BLOCK * mlp.outputs()))
-            .for_each(|(points, bounds)| {
-                let pass = Pass::new(self, mlp, radius, &spreads);
-                pulp::Arch::new().dispatch(Block {
-                    pass,
-                    centres: &first.apply(points),
-                    bounds,
-                });
-            });
+        blocks.zip(bounds.par_chunks_mut(BLOCK * mlp.outputs())).for_each(|(points, bounds)| {
+            let pass = Pass::new(self, mlp, radius, &spreads);
+            pulp::Arch::new().dispatch(Block { pass, centres: &first.apply(points), bounds });
+        });
         Ok(bounds)
     }
 }

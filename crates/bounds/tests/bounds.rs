@@ -16,55 +16,30 @@ fn bounds_match_auto_lirpa() {
         let layer = |layer: &Value| {
             Layer::from_rows(&rows(&layer["weight"]), &row(&layer["bias"])).unwrap()
         };
-        let mlp = Mlp::new(
-            network["layers"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(layer)
-                .collect(),
-        )
-        .unwrap();
-        let ends = rows(&network["source"])
-            .into_iter()
-            .zip(rows(&network["target"]));
-        let points: Vec<_> = ends
-            .flat_map(|(source, target)| [source, target].concat())
-            .collect();
+        let mlp =
+            Mlp::new(network["layers"].as_array().unwrap().iter().map(layer).collect()).unwrap();
+        let ends = rows(&network["source"]).into_iter().zip(rows(&network["target"]));
+        let points: Vec<_> = ends.flat_map(|(source, target)| [source, target].concat()).collect();
         for case in network["cases"].as_array().unwrap() {
             let propagation = match case["method"].as_str() {
                 Some("ibp") => Propagation::Ibp,
                 Some("crown-ibp") => Propagation::CrownIbp,
                 _ => Propagation::Crown,
             };
-            let norm = if case["norm"] == "inf" {
-                Norm::Max
-            } else {
-                Norm::L2
-            };
+            let norm = if case["norm"] == "inf" { Norm::Max } else { Norm::L2 };
             let radius = case["radius"].as_f64().unwrap() as f32;
             let [bounds, exact] = [true, false].map(|one_ball| {
-                Bounder {
-                    propagation,
-                    norm,
-                    one_ball,
-                }
-                .bounds(&mlp, &points, radius)
-                .unwrap()
+                Bounder { propagation, norm, one_ball }.bounds(&mlp, &points, radius).unwrap()
             });
             match (propagation, norm) {
-                (Propagation::Ibp, Norm::L2) => assert!(
-                    exact
-                        .iter()
-                        .zip(&bounds)
-                        .all(|(a, b)| a[0] >= b[0] && a[1] <= b[1])
-                ),
+                (Propagation::Ibp, Norm::L2) => {
+                    assert!(exact.iter().zip(&bounds).all(|(a, b)| a[0] >= b[0] && a[1] <= b[1]))
+                }
                 (Propagation::CrownIbp, Norm::L2) => {}
                 _ => assert_eq!(exact, bounds),
             }
-            for ([lower, upper], expected) in bounds
-                .into_iter()
-                .zip(row(&case["lower"]).into_iter().zip(row(&case["upper"])))
+            for ([lower, upper], expected) in
+                bounds.into_iter().zip(row(&case["lower"]).into_iter().zip(row(&case["upper"])))
             {
                 assert!(
                     (lower - expected.0).abs() < 1e-4 && (upper - expected.1).abs() < 1e-4,
@@ -78,20 +53,10 @@ fn bounds_match_auto_lirpa() {
 }
 
 fn bounders() -> impl Strategy<Value = Bounder> {
-    let propagations = prop::sample::select(vec![
-        Propagation::Ibp,
-        Propagation::CrownIbp,
-        Propagation::Crown,
-    ]);
-    (
-        propagations,
-        prop::sample::select(vec![Norm::Max, Norm::L2]),
-    )
-        .prop_map(|(propagation, norm)| Bounder {
-            propagation,
-            norm,
-            one_ball: false,
-        })
+    let propagations =
+        prop::sample::select(vec![Propagation::Ibp, Propagation::CrownIbp, Propagation::Crown]);
+    (propagations, prop::sample::select(vec![Norm::Max, Norm::L2]))
+        .prop_map(|(propagation, norm)| Bounder { propagation, norm, one_ball: false })
 }
 
 fn uniform(random: &mut Xoshiro256PlusPlus, len: usize) -> Vec<f32> {
@@ -110,21 +75,11 @@ fn furthest(centre: &[f32], direction: &[f32], norm: Norm, radius: f32) -> Vec<f
     let unit = |half: &[f32]| -> Vec<f32> {
         let length = half.iter().map(|value| value * value).sum::<f32>().sqrt();
         half.iter()
-            .map(|value| {
-                if norm == Norm::Max {
-                    value.signum()
-                } else {
-                    value / length
-                }
-            })
+            .map(|value| if norm == Norm::Max { value.signum() } else { value / length })
             .collect()
     };
     let offsets = direction.chunks(direction.len() / 2).flat_map(unit);
-    centre
-        .iter()
-        .zip(offsets)
-        .map(|(centre, offset)| centre + radius * offset)
-        .collect()
+    centre.iter().zip(offsets).map(|(centre, offset)| centre + radius * offset).collect()
 }
 
 proptest! {
@@ -166,10 +121,6 @@ proptest! {
 fn bad_input_is_an_error() {
     let mlp = network(&mut Xoshiro256PlusPlus::seed_from_u64(0), &[4, 1]);
     for (points, radius) in [(3, 0.1), (4, -0.1), (4, f32::NAN), (4, f32::INFINITY)] {
-        assert!(
-            Bounder::default()
-                .bounds(&mlp, &vec![0.0; points], radius)
-                .is_err()
-        );
+        assert!(Bounder::default().bounds(&mlp, &vec![0.0; points], radius).is_err());
     }
 }

@@ -26,10 +26,7 @@ impl Display {
             bar.enable_steady_tick(Duration::from_millis(120));
         }
         bar.set_style(ProgressStyle::default_spinner());
-        Self {
-            bar,
-            last_line: Arc::new(Mutex::new(Instant::now())),
-        }
+        Self { bar, last_line: Arc::new(Mutex::new(Instant::now())) }
     }
 
     /// What to hand to the work.
@@ -42,11 +39,7 @@ impl Display {
             let mut last_line = last_line.lock().unwrap_or_else(PoisonError::into_inner);
             if last_line.elapsed() >= QUIET {
                 *last_line = Instant::now();
-                note(if total > 1 {
-                    format!("{stage}: {done} of {total}")
-                } else {
-                    stage.into()
-                });
+                note(if total > 1 { format!("{stage}: {done} of {total}") } else { stage.into() });
             }
         })
     }

@@ -33,18 +33,10 @@ impl Output {
             return Ok(Self(None));
         };
         // Opening a pipe would wait for its other end, and only a regular file can be replaced.
-        let handle = |path: &Path| {
-            path.is_file()
-                .then(|| Handle::from_path(path).ok())
-                .flatten()
-        };
+        let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
         if let Some(output) = handle(path) {
             for input in inputs {
-                let handle = if is_stdin(input) {
-                    Handle::stdin().ok()
-                } else {
-                    handle(input)
-                };
+                let handle = if is_stdin(input) { Handle::stdin().ok() } else { handle(input) };
                 ensure!(
                     handle.as_ref() != Some(&output),
                     "{} is an input, and is not written over; choose another output",
@@ -58,9 +50,9 @@ impl Output {
 
     pub fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         match &self.0 {
-            Some((path, destination)) => destination
-                .write(content)
-                .with_context(|| cannot_write(path)),
+            Some((path, destination)) => {
+                destination.write(content).with_context(|| cannot_write(path))
+            }
             None => content(&mut io::stdout().lock()).context("cannot write to standard output"),
         }
     }

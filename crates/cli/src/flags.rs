@@ -54,9 +54,8 @@ pub struct Predict {
         "edges", "method", "seed", "directed", "bipartite", "nodes", "weight", "ignore", "combine",
     ])]
     pub model: Option<PathBuf>,
-    /// The method
-    #[arg(long, value_name = "NAME", default_value = METHODS[0].name, value_parser = methods(), ignore_case = true)]
-    pub method: String,
+    #[command(flatten)]
+    pub choice: Choice,
     #[command(flatten)]
     pub training: Training,
     #[command(flatten)]
@@ -95,13 +94,19 @@ pub struct Fit {
     /// Where to write the model, which holds the graph and its known weights
     #[arg(long, value_name = "MODEL")]
     pub save: PathBuf,
-    /// The method; all but cqr, cqr-erc, cf-gnn and mc-dropout can be saved
-    #[arg(long, value_name = "NAME", default_value = METHODS[0].name, value_parser = methods(), ignore_case = true, hide_possible_values = true)]
-    pub method: String,
+    #[command(flatten)]
+    pub choice: Choice,
     #[command(flatten)]
     pub training: Training,
     #[command(flatten)]
     pub reading: Reading,
+}
+
+#[derive(Debug, Args)]
+pub struct Choice {
+    /// The method; all but cqr, cqr-erc, cf-gnn and mc-dropout can be saved
+    #[arg(long, value_name = "NAME", default_value = METHODS[0].name, value_parser = methods(), ignore_case = true)]
+    pub method: String,
 }
 
 #[derive(Debug, Args)]
@@ -174,10 +179,8 @@ impl Training {
 impl Reading {
     pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
-        options.kind = self
-            .bipartite
-            .then_some(Kind::Bipartite)
-            .or(self.directed.then_some(Kind::Directed));
+        options.kind =
+            self.bipartite.then_some(Kind::Bipartite).or(self.directed.then_some(Kind::Directed));
         options.source.clone_from(&self.source);
         options.target.clone_from(&self.target);
         options.weight.clone_from(&self.weight);

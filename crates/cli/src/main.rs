@@ -17,11 +17,8 @@ fn main() -> ExitCode {
         std::env::set_var("CANDLE_NUM_THREADS", "1");
     }
     let flags::Flags { command, threads } = flags::Flags::parse();
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads.map_or(0, usize::from))
-        .build();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
     edgecp_cli::finish(
-        pool.map_err(Into::into)
-            .and_then(|pool| pool.install(|| commands::run(command))),
+        pool.map_err(Into::into).and_then(|pool| pool.install(|| commands::run(command))),
     )
 }

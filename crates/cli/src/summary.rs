@@ -18,16 +18,9 @@ pub fn of_reading(data: &WeightedGraph, summary: &Summary) -> Vec<String> {
         ),
         format!("columns: source {source:?}, target {target:?}, weight {weight:?}"),
     ];
-    for (owner, columns) in [
-        ("edge", graph.edge_attributes()),
-        ("node", graph.node_attributes()),
-    ] {
+    for (owner, columns) in [("edge", graph.edge_attributes()), ("node", graph.node_attributes())] {
         let name = |column: &Attribute| {
-            format!(
-                "{:?}{}",
-                column.name(),
-                column.levels().map_or("", |_| " (categories)")
-            )
+            format!("{:?}{}", column.name(), column.levels().map_or("", |_| " (categories)"))
         };
         if !columns.is_empty() {
             let names: Vec<_> = columns.iter().map(name).collect();
@@ -53,11 +46,8 @@ pub fn of_reading(data: &WeightedGraph, summary: &Summary) -> Vec<String> {
 
 /// How the model was calibrated, and what that promises.
 pub fn of_model(model: &Model) -> Vec<String> {
-    let (method, level, size) = (
-        model.method(),
-        percent(1.0 - model.alpha()),
-        model.calibration_size(),
-    );
+    let (method, level, size) =
+        (model.method(), percent(1.0 - model.alpha()), model.calibration_size());
     let mut lines = Vec::new();
     if !model.left_out().is_empty() {
         lines.push(format!(
@@ -83,34 +73,21 @@ pub const ADAPTED: &str = "the blanks are not a random sample, so edges like the
     calibrate (whole nodes where whole nodes are blank); coverage is approximate";
 
 pub fn of_answers(answers: &[Answer]) -> Vec<String> {
-    let width: f64 = answers
-        .iter()
-        .map(|answer| (answer.upper - answer.lower) / answers.len() as f64)
-        .sum();
-    let mut lines = vec![format!(
-        "answers: {}, mean width {}",
-        answers.len(),
-        figure(width)
-    )];
+    let width: f64 =
+        answers.iter().map(|answer| (answer.upper - answer.lower) / answers.len() as f64).sum();
+    let mut lines = vec![format!("answers: {}, mean width {}", answers.len(), figure(width))];
     let outside = [
         (Basis::NewPair, "pairs that are not in the graph"),
         (Basis::UnseenNode, "pairs with an unseen node"),
         (Basis::Known, "pairs whose weight is already known"),
     ];
     for (basis, what) in outside {
-        let count = answers
-            .iter()
-            .filter(|answer| answer.basis == basis)
-            .count();
+        let count = answers.iter().filter(|answer| answer.basis == basis).count();
         lines.extend((count > 0).then(|| format!("outside the exact guarantee: {count} {what}")));
     }
     lines
 }
 
 fn quoted(names: &[String]) -> String {
-    names
-        .iter()
-        .map(|name| format!("{name:?}"))
-        .collect::<Vec<_>>()
-        .join(", ")
+    names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
 }

@@ -21,17 +21,10 @@ fn edges() -> String {
             "n{},m{},{}\n",
             i % 20,
             i / 3,
-            if i.is_multiple_of(7) {
-                String::new()
-            } else {
-                (i % 20 + i % 3).to_string()
-            }
+            if i.is_multiple_of(7) { String::new() } else { (i % 20 + i % 3).to_string() }
         )
     };
-    format!(
-        "source,target,weight\n{}",
-        (0..300).map(row).collect::<String>()
-    )
+    format!("source,target,weight\n{}", (0..300).map(row).collect::<String>())
 }
 
 impl Folder {
@@ -63,11 +56,7 @@ impl Folder {
         let output = self.command(arguments).output().unwrap();
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Outcome {
-            code: output.status.code(),
-            out,
-            err,
-        }
+        Outcome { code: output.status.code(), out, err }
     }
 
     fn succeed(&self, arguments: &str) -> Outcome {
@@ -87,18 +76,11 @@ fn blank_rows_are_answered_in_order_with_a_summary() {
     assert!(out.starts_with("source,target,prediction,lower,upper\n"));
     let edges = edges();
     assert!(
-        out.lines()
-            .skip(1)
-            .map(ids)
-            .eq(edges.lines().filter(|line| line.ends_with(',')).map(ids))
+        out.lines().skip(1).map(ids).eq(edges.lines().filter(|line| line.ends_with(',')).map(ids))
     );
-    for fact in [
-        "120 nodes",
-        "257 known, 43 blank",
-        "weight \"weight\"",
-        "calibrated on 51",
-        "mean width",
-    ] {
+    for fact in
+        ["120 nodes", "257 known, 43 blank", "weight \"weight\"", "calibrated on 51", "mean width"]
+    {
         assert!(err.contains(fact), "{fact}: {err}");
     }
 }
@@ -107,35 +89,15 @@ fn blank_rows_are_answered_in_order_with_a_summary() {
 fn every_way_in_and_out_gives_the_same_bytes() {
     let folder = Folder::new();
     let expected = folder.succeed("predict edges.csv").out;
-    assert_eq!(
-        folder
-            .succeed("predict edges.csv --threads 1 --output out.csv")
-            .out,
-        ""
-    );
+    assert_eq!(folder.succeed("predict edges.csv --threads 1 --output out.csv").out, "");
     assert_eq!(folder.read("out.csv"), expected);
 
-    let mut piped = folder
-        .command("predict -")
-        .stdin(Stdio::piped())
-        .spawn()
-        .unwrap();
-    piped
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(edges().as_bytes())
-        .unwrap();
-    assert_eq!(
-        piped.wait_with_output().unwrap().stdout,
-        expected.as_bytes()
-    );
+    let mut piped = folder.command("predict -").stdin(Stdio::piped()).spawn().unwrap();
+    piped.stdin.take().unwrap().write_all(edges().as_bytes()).unwrap();
+    assert_eq!(piped.wait_with_output().unwrap().stdout, expected.as_bytes());
 
     folder.succeed("fit edges.csv --save model");
-    assert_eq!(
-        folder.succeed("predict --model model --pairs out.csv").out,
-        expected
-    );
+    assert_eq!(folder.succeed("predict --model model --pairs out.csv").out, expected);
     assert_ne!(folder.succeed("predict edges.csv --seed 1").out, expected);
 }
 
@@ -145,8 +107,7 @@ fn pairs_never_alter_the_graph_and_are_counted_apart() {
     folder.write("pairs.csv", "from,to\nn1,n2\nn1,stranger\n");
     let Outcome { out, err, .. } = folder.succeed("predict edges.csv --pairs pairs.csv");
     assert_eq!(
-        out.strip_prefix(&folder.succeed("predict edges.csv").out)
-            .map(|rest| rest.lines().count()),
+        out.strip_prefix(&folder.succeed("predict edges.csv").out).map(|rest| rest.lines().count()),
         Some(2)
     );
     assert!(
@@ -162,15 +123,10 @@ fn a_saved_model_remembers_its_columns_names() {
     folder.write("edges.csv", &edges().replace("source,target", "shop,mill"));
     folder.write("pairs.csv", "mill,shop\nm0,n0\n");
     folder.succeed("fit edges.csv --directed --save model");
-    let answer = folder
-        .succeed("predict --model model --pairs pairs.csv")
-        .out;
+    let answer = folder.succeed("predict --model model --pairs pairs.csv").out;
     assert!(
         answer.lines().count() == 2
-            && folder
-                .succeed("predict edges.csv --directed")
-                .out
-                .starts_with(&answer)
+            && folder.succeed("predict edges.csv --directed").out.starts_with(&answer)
     );
 }
 
@@ -178,22 +134,9 @@ fn a_saved_model_remembers_its_columns_names() {
 #[test]
 fn ids_come_out_as_they_went_in_unless_they_would_run() {
     let folder = Folder::new();
-    let given = [
-        "100000",
-        "0506",
-        "@ann",
-        "-5",
-        "\"a,\"\"b\"",
-        "Zoë",
-        "=1+1",
-        "+cmd|x",
-        "-A1",
-        "@SUM(A1)",
-    ];
-    folder.write(
-        "edges.csv",
-        &(edges() + &given.map(|id| format!("{id},n1,\n")).concat()),
-    );
+    let given =
+        ["100000", "0506", "@ann", "-5", "\"a,\"\"b\"", "Zoë", "=1+1", "+cmd|x", "-A1", "@SUM(A1)"];
+    folder.write("edges.csv", &(edges() + &given.map(|id| format!("{id},n1,\n")).concat()));
     let out = folder.succeed("predict edges.csv").out;
     for (index, (line, id)) in out.lines().skip(44).zip(given).enumerate() {
         assert!(
@@ -224,25 +167,16 @@ fn a_failure_names_its_cause_and_changes_no_file() {
         ("evaluate edges.csv --report edges.csv", "is an input"),
         ("predict bad.csv -o no/folder", "cannot write to no/folder"),
         ("predict edges.csv --alpha 90", "between 0 and 1"),
-        (
-            "predict edges.csv --alpha 0.001",
-            "at least 1998 known weights",
-        ),
+        ("predict edges.csv --alpha 0.001", "at least 1998 known weights"),
         ("predict edges.csv --method best", "edge-cp-fast"),
         ("fit edges.csv --method cqr --save old", "cannot be saved"),
         ("predict --model short -o old", "truncated"),
         ("predict --model edges.csv -o old", "other kind of file"),
     ] {
         let Outcome { code, out, err } = folder.run(arguments);
-        assert!(
-            code == Some(2) && out.is_empty() && err.contains(cause),
-            "{arguments}: {err}"
-        );
+        assert!(code == Some(2) && out.is_empty() && err.contains(cause), "{arguments}: {err}");
     }
-    assert_eq!(
-        [folder.read("old"), folder.read("edges.csv")],
-        ["old".into(), edges()]
-    );
+    assert_eq!([folder.read("old"), folder.read("edges.csv")], ["old".into(), edges()]);
     assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 6);
 }
 
@@ -259,9 +193,8 @@ fn a_closed_pipe_ends_quietly() {
 fn evaluate_writes_json_and_a_page_in_which_names_stay_text() {
     let folder = Folder::new();
     folder.write("a&b.csv", &edges().replace("weight", "<img>"));
-    let out = folder
-        .succeed("evaluate a&b.csv --methods context,vanilla --json --report page.html")
-        .out;
+    let out =
+        folder.succeed("evaluate a&b.csv --methods context,vanilla --json --report page.html").out;
     let json: serde_json::Value = serde_json::from_str(&out).unwrap();
     assert_eq!(
         [&json["methods"][0]["method"], &json["methods"][1]["method"]],

@@ -30,35 +30,23 @@ impl Grid {
     /// The coarsest grid that holds all the values. The default grid holds every number.
     pub fn of(values: &[f64]) -> Self {
         let fit = |per_one: f64| {
-            let units = values.iter().try_fold(0, |divisor: u64, value| {
-                let units = (value.abs() * per_one).round();
-                let exact = units < MOST_UNITS && units / per_one == value.abs();
-                exact.then(|| {
-                    if divisor == 1 {
-                        1
-                    } else {
-                        num_integer::gcd(divisor, units as u64)
-                    }
-                })
-            })?;
-            Some(Self {
-                units: units.max(1) as f64,
-                per_one,
-            })
+            let units =
+                values.iter().try_fold(0, |divisor: u64, value| {
+                    let units = (value.abs() * per_one).round();
+                    let exact = units < MOST_UNITS && units / per_one == value.abs();
+                    exact.then(|| {
+                        if divisor == 1 { 1 } else { num_integer::gcd(divisor, units as u64) }
+                    })
+                })?;
+            Some(Self { units: units.max(1) as f64, per_one })
         };
         // 10²² is the last power of ten that a float holds exactly.
-        (0..=22)
-            .find_map(|decimals| fit(10u128.pow(decimals) as f64))
-            .unwrap_or_default()
+        (0..=22).find_map(|decimals| fit(10u128.pow(decimals) as f64)).unwrap_or_default()
     }
 
     /// The distance between neighbours, or zero.
     pub fn step(&self) -> f64 {
-        if self.units > 0.0 {
-            self.units / self.per_one
-        } else {
-            0.0
-        }
+        if self.units > 0.0 { self.units / self.per_one } else { 0.0 }
     }
 
     /// The lowest level at which [`interval`](Self::interval) holds `value`.
@@ -69,25 +57,13 @@ impl Grid {
     /// The ladder's interval, rounded inwards. If that leaves nothing, it is the grid's nearest
     /// value to the prediction.
     pub fn interval(&self, ladder: &Ladder, level: f64) -> Interval {
-        let Interval {
-            prediction,
-            lower,
-            upper,
-        } = ladder.interval(level);
+        let Interval { prediction, lower, upper } = ladder.interval(level);
         let (lower, upper) = (self.ceil(lower), self.floor(upper));
         let prediction = self.shifted(prediction, 0.0);
         if lower <= upper {
-            Interval {
-                prediction: prediction.clamp(lower, upper),
-                lower,
-                upper,
-            }
+            Interval { prediction: prediction.clamp(lower, upper), lower, upper }
         } else {
-            Interval {
-                prediction,
-                lower: prediction,
-                upper: prediction,
-            }
+            Interval { prediction, lower: prediction, upper: prediction }
         }
     }
 
@@ -103,11 +79,7 @@ impl Grid {
 
     fn floor(&self, value: f64) -> f64 {
         let nearest = self.shifted(value, 0.0);
-        if nearest <= value {
-            nearest
-        } else {
-            self.shifted(value, -1.0)
-        }
+        if nearest <= value { nearest } else { self.shifted(value, -1.0) }
     }
 
     fn ceil(&self, value: f64) -> f64 {

@@ -45,10 +45,6 @@ impl Bins {
 
     /// The bin of a value.
     pub fn of(&self, value: f64) -> usize {
-        if value.is_nan() {
-            self.0.len() + 1
-        } else {
-            self.0.partition_point(|&top| top < value)
-        }
+        if value.is_nan() { self.0.len() + 1 } else { self.0.partition_point(|&top| top < value) }
     }
 }

@@ -57,11 +57,7 @@ impl Ladder {
 
     /// The prediction at level 0, with arms that are `below` and `above` long at level 1.
     pub fn around(prediction: f64, below: f64, above: f64) -> Self {
-        Self::new(
-            prediction,
-            [prediction; 2],
-            [[prediction - below, prediction + above]],
-        )
+        Self::new(prediction, [prediction; 2], [[prediction - below, prediction + above]])
     }
 
     /// `[lower, upper]` at level 0, with both ends moving out by `step` for each level.
@@ -86,22 +82,11 @@ impl Ladder {
 
     /// The interval at a level. Where the bounds cross, it is the prediction alone.
     pub fn interval(&self, level: f64) -> Interval {
-        let (lower, upper) = (
-            0.0 - end_at(&self.reach[0], level),
-            end_at(&self.reach[1], level),
-        );
+        let (lower, upper) = (0.0 - end_at(&self.reach[0], level), end_at(&self.reach[1], level));
         if lower <= upper {
-            Interval {
-                prediction: self.prediction.clamp(lower, upper),
-                lower,
-                upper,
-            }
+            Interval { prediction: self.prediction.clamp(lower, upper), lower, upper }
         } else {
-            Interval {
-                prediction: self.prediction,
-                lower: self.prediction,
-                upper: self.prediction,
-            }
+            Interval { prediction: self.prediction, lower: self.prediction, upper: self.prediction }
         }
     }
 }
@@ -109,18 +94,11 @@ impl Ladder {
 /// The ends of the straight piece that starts at a rung, and that rung.
 fn piece(ends: &[f64], rung: usize) -> (f64, f64, f64) {
     let rung = rung.min(ends.len().saturating_sub(2));
-    (
-        ends[rung],
-        ends[(rung + 1).min(ends.len() - 1)],
-        rung as f64,
-    )
+    (ends[rung], ends[(rung + 1).min(ends.len() - 1)], rung as f64)
 }
 
 fn level_reaching(ends: &[f64], value: f64) -> f64 {
-    let (from, to, rung) = piece(
-        ends,
-        ends.partition_point(|&end| end < value).saturating_sub(1),
-    );
+    let (from, to, rung) = piece(ends, ends.partition_point(|&end| end < value).saturating_sub(1));
     if to > from {
         rung + (value - from) / (to - from)
     } else if value <= from {

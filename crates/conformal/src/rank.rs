@@ -15,11 +15,7 @@ pub struct InvalidAlpha(pub f64);
 impl Alpha {
     /// Checks the value.
     pub fn new(alpha: f64) -> Result<Self, InvalidAlpha> {
-        if alpha > 0.0 && alpha < 1.0 {
-            Ok(Self(alpha))
-        } else {
-            Err(InvalidAlpha(alpha))
-        }
+        if alpha > 0.0 && alpha < 1.0 { Ok(Self(alpha)) } else { Err(InvalidAlpha(alpha)) }
     }
 
     /// The value.
@@ -38,9 +34,7 @@ impl Alpha {
 
     /// The fewest scores that give a finite quantile.
     pub fn scores_needed(self) -> usize {
-        (self.allowance(1.0).recip().ceil() as usize)
-            .saturating_sub(1)
-            .max(1)
+        (self.allowance(1.0).recip().ceil() as usize).saturating_sub(1).max(1)
     }
 
     /// How much of `mass` may lie above the quantile. The nudge undoes the rounding of a decimal
@@ -77,20 +71,14 @@ pub fn quantile(scores: &[f64], alpha: Alpha) -> f64 {
     if rank > scores.len() {
         return f64::INFINITY;
     }
-    let mut scores: Vec<_> = scores
-        .iter()
-        .map(|score| score.min(f64::INFINITY))
-        .collect();
+    let mut scores: Vec<_> = scores.iter().map(|score| score.min(f64::INFINITY)).collect();
     *scores.select_nth_unstable_by(rank - 1, f64::total_cmp).1
 }
 
 /// The conformal quantile of `(score, importance)` pairs, for a new case of importance `own`
 /// (Tibshirani et al. 2019). With every importance 1 it is [`quantile`].
 pub fn weighted_quantile(scores: &[(f64, f64)], own: f64, alpha: Alpha) -> f64 {
-    let mut scores: Vec<_> = scores
-        .iter()
-        .map(|&(s, w)| (s.min(f64::INFINITY), w))
-        .collect();
+    let mut scores: Vec<_> = scores.iter().map(|&(s, w)| (s.min(f64::INFINITY), w)).collect();
     scores.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
     let allowed = alpha.allowance(own + scores.iter().map(|(_, weight)| weight).sum::<f64>());
     let (mut level, mut above) = (f64::INFINITY, own);

@@ -39,10 +39,7 @@ pub struct Strata {
 impl Strata {
     /// One level for every size.
     pub fn uniform(level: f64) -> Self {
-        Self {
-            cuts: [f64::INFINITY; 2],
-            levels: [level; 3],
-        }
+        Self { cuts: [f64::INFINITY; 2], levels: [level; 3] }
     }
 
     /// Calibrates the cases: in thirds if there are enough, and else together. A new case counts as
@@ -99,17 +96,10 @@ pub(crate) fn effective_count(cases: &[Scored]) -> f64 {
 
 fn typical_importance(cases: &[Scored]) -> f64 {
     let importances = cases.iter().map(|case| case.importance);
-    importances
-        .clone()
-        .map(|weight| weight * weight)
-        .sum::<f64>()
-        / importances.sum::<f64>()
+    importances.clone().map(|weight| weight * weight).sum::<f64>() / importances.sum::<f64>()
 }
 
 fn level(cases: &[Scored], alpha: Alpha) -> f64 {
-    let scores: Vec<_> = cases
-        .iter()
-        .map(|case| (case.score, case.importance))
-        .collect();
+    let scores: Vec<_> = cases.iter().map(|case| (case.score, case.importance)).collect();
     weighted_quantile(&scores, typical_importance(cases), alpha)
 }

@@ -35,10 +35,7 @@ fn the_rank_is_exact_for_every_decimal_alpha() {
             );
         }
         let needed = alpha.scores_needed();
-        assert!(
-            alpha.rank(needed) <= needed && alpha.rank(needed - 1) > needed - 1,
-            "{alpha:?}"
-        );
+        assert!(alpha.rank(needed) <= needed && alpha.rank(needed - 1) > needed - 1, "{alpha:?}");
     }
 }
 
@@ -57,9 +54,7 @@ fn coverage_over_many_splits_is_what_the_rank_implies() {
             let ladder = Ladder::around(0.0, 1.0, 3.0);
             let mut draw = || random.random::<f64>().powi(3) - 0.2;
             let scores: Vec<_> = (0..n).map(|_| ladder.score(draw())).collect();
-            ladder
-                .interval(quantile(&scores, alpha(level)))
-                .contains(draw())
+            ladder.interval(quantile(&scores, alpha(level))).contains(draw())
         });
         assert!((found - expected).abs() < TOLERANCE, "n = {n}: {found}");
     }
@@ -73,11 +68,7 @@ fn thirds_cover_exactly_and_tied_sizes_only_add_to_it() {
         let found = coverage(|random| {
             let mut draw = || {
                 let size = (random.random::<f64>() * steps).floor() / steps;
-                Scored {
-                    score: (0.1 + size) * random.random::<f64>(),
-                    size,
-                    importance: 1.0,
-                }
+                Scored { score: (0.1 + size) * random.random::<f64>(), size, importance: 1.0 }
             };
             let (cases, new): (Vec<_>, _) = ((0..239).map(|_| draw()).collect(), draw());
             let strata = Strata::in_thirds(&cases, alpha(0.1))
@@ -95,10 +86,7 @@ fn weights_undo_a_known_shift() {
     let found = coverage(|random| {
         let mut draw = |share| {
             let hard = random.random_bool(share);
-            (
-                random.random::<f64>() * if hard { 10.0 } else { 1.0 },
-                if hard { 4.0 } else { 0.25 },
-            )
+            (random.random::<f64>() * if hard { 10.0 } else { 1.0 }, if hard { 4.0 } else { 0.25 })
         };
         let (cases, (score, own)): (Vec<_>, _) = ((0..200).map(|_| draw(0.2)).collect(), draw(0.8));
         score <= weighted_quantile(&cases, own, alpha(0.1))
@@ -112,18 +100,12 @@ fn too_few_scores_never_give_a_finite_bound() {
     assert_eq!(quantile(&[1.0; 8], alpha(0.1)), f64::INFINITY);
     let cases = |count: u32, offset: f64| -> Vec<_> {
         (1..=count)
-            .map(|i| Scored {
-                score: offset + f64::from(i),
-                size: 0.0,
-                importance: 1.0,
-            })
+            .map(|i| Scored { score: offset + f64::from(i), size: 0.0, importance: 1.0 })
             .collect()
     };
     assert!(!calibrate_groups(&[cases(3, 0.0), cases(5, 0.0)], alpha(0.1))[0].is_bounded());
-    let levels = calibrate_groups(
-        &[cases(99, 0.0), cases(96, 1003.0), cases(3, 1000.0)],
-        alpha(0.1),
-    );
+    let levels =
+        calibrate_groups(&[cases(99, 0.0), cases(96, 1003.0), cases(3, 1000.0)], alpha(0.1));
     assert_eq!([levels[0].level(0.0), levels[2].level(0.0)], [90.0, 1090.0]);
 }
 
@@ -132,19 +114,12 @@ fn too_few_scores_never_give_a_finite_bound() {
 fn equal_values_share_a_bin() {
     let values = [[1.0; 70].as_slice(), &[2.0; 20], &[3.0; 10]].concat();
     let bins = Bins::new(values, 10);
-    assert_eq!(
-        [1.0, 2.0, 3.0, f64::NAN].map(|value| bins.of(value)),
-        [0, 1, 2, 4]
-    );
+    assert_eq!([1.0, 2.0, 3.0, f64::NAN].map(|value| bins.of(value)), [0, 1, 2, 4]);
 }
 
 #[test]
 fn alpha_is_checked() {
-    assert!(
-        [0.0, 1.0, -0.1, 90.0, f64::NAN]
-            .iter()
-            .all(|&value| Alpha::new(value).is_err())
-    );
+    assert!([0.0, 1.0, -0.1, 90.0, f64::NAN].iter().all(|&value| Alpha::new(value).is_err()));
 }
 
 #[test]

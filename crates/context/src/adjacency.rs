@@ -25,10 +25,7 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    pub const NONE: Self = Self {
-        levels: [ABSENT; 2],
-        edge: u32::MAX,
-    };
+    pub const NONE: Self = Self { levels: [ABSENT; 2], edge: u32::MAX };
 
     /// The known level in the direction `preferred`, or else in the other, or else NaN.
     #[inline(always)]
@@ -58,15 +55,9 @@ impl Adjacency {
     /// `levels` has each edge's level, or NaN.
     pub fn new(graph: &Graph, levels: &[f32]) -> Self {
         let directed = graph.kind() == Kind::Directed;
-        let edges = || {
-            (0u32..)
-                .zip(graph.ends())
-                .filter(|(_, [source, target])| source != target)
-        };
+        let edges = || (0u32..).zip(graph.ends()).filter(|(_, [source, target])| source != target);
         let mut starts = vec![0u32; graph.node_count() + 2];
-        edges()
-            .flat_map(|(_, ends)| ends)
-            .for_each(|&node| starts[node as usize + 2] += 1);
+        edges().flat_map(|(_, ends)| ends).for_each(|&node| starts[node as usize + 2] += 1);
         for node in 2..starts.len() {
             starts[node] += starts[node - 1];
         }
@@ -75,11 +66,7 @@ impl Adjacency {
         // Edges are sorted, so a node's sources come in order, and so do its targets.
         for arriving in [true, false] {
             for (edge, &[source, target]) in edges() {
-                let (node, other) = if arriving {
-                    (target, source)
-                } else {
-                    (source, target)
-                };
+                let (node, other) = if arriving { (target, source) } else { (source, target) };
                 let mut both = [levels[edge as usize]; 2];
                 if directed {
                     both[usize::from(!arriving)] = ABSENT;
@@ -91,26 +78,15 @@ impl Adjacency {
             }
         }
         starts.pop();
-        let adjacency = Self {
-            starts,
-            neighbours,
-            links,
-        };
-        if directed {
-            adjacency.with_directions_merged()
-        } else {
-            adjacency
-        }
+        let adjacency = Self { starts, neighbours, links };
+        if directed { adjacency.with_directions_merged() } else { adjacency }
     }
 
     fn with_directions_merged(mut self) -> Self {
         let (mut starts, mut kept, mut own) = (vec![0], 0, Vec::new());
         for node in 0..self.node_count() as u32 {
             own.clear();
-            own.extend(
-                self.span(node)
-                    .map(|slot| (self.neighbours[slot], self.links[slot])),
-            );
+            own.extend(self.span(node).map(|slot| (self.neighbours[slot], self.links[slot])));
             own.sort_by_key(|&(neighbour, _)| neighbour);
             for both in own.chunk_by(|a, b| a.0 == b.0) {
                 let (neighbour, mut link) = both[both.len() - 1];
@@ -139,38 +115,26 @@ impl Adjacency {
     #[inline(always)]
     pub fn around(&self, node: u32) -> impl Iterator<Item = (u32, Link)> + Clone {
         let span = self.span(node);
-        self.neighbours[span.clone()]
-            .iter()
-            .copied()
-            .zip(self.links[span].iter().copied())
+        self.neighbours[span.clone()].iter().copied().zip(self.links[span].iter().copied())
     }
 
     /// Where `node` has `neighbour`, or would have it.
     pub fn find(&self, node: u32, neighbour: u32) -> Result<usize, usize> {
         let span = self.span(node);
         let found = self.neighbours[span.clone()].binary_search(&neighbour);
-        found
-            .map(|at| span.start + at)
-            .map_err(|at| span.start + at)
+        found.map(|at| span.start + at).map_err(|at| span.start + at)
     }
 
     /// Some of the common neighbours of two nodes.
     pub fn triangles(&self, ends: [u32; 2]) -> Triangles {
-        let mut found = Triangles {
-            slots: [[0; 2]; TRIANGLES + 1],
-            count: 0,
-            estimate: 0.0,
-        };
+        let mut found = Triangles { slots: [[0; 2]; TRIANGLES + 1], count: 0, estimate: 0.0 };
         let spans = ends.map(|end| self.span(end));
         let lesser = usize::from(spans[1].len() < spans[0].len());
         let (few, many) = (spans[lesser].clone(), spans[1 - lesser].clone());
         if ends[0] == ends[1] || few.is_empty() {
             return found;
         }
-        let (short, long) = (
-            &self.neighbours[few.clone()],
-            &self.neighbours[many.clone()],
-        );
+        let (short, long) = (&self.neighbours[few.clone()], &self.neighbours[many.clone()]);
         let searched = &short[..short.len().min(SEARCHED)];
         let (mut i, mut j) = (0, 0);
         // Past this point the longer list can match nothing, and up to it a merge is bounded.
@@ -178,9 +142,7 @@ impl Adjacency {
         let far_longer = reach > 4 * searched.len();
         while i < searched.len() && j < long.len() && found.count < TRIANGLES {
             if far_longer {
-                j = long
-                    .partition_point(|&node| node < searched[i])
-                    .min(long.len() - 1);
+                j = long.partition_point(|&node| node < searched[i]).min(long.len() - 1);
             }
             let (a, b) = (searched[i], long[j]);
             found.slots[found.count] = [(few.start + i) as u32, (many.start + j) as u32];
@@ -191,9 +153,7 @@ impl Adjacency {
         let seen = if j == long.len() { short.len() } else { i };
         found.estimate = (found.count * short.len()) as f32 / seen.max(1) as f32;
         if lesser == 1 {
-            found.slots[..found.count]
-                .iter_mut()
-                .for_each(|slots| slots.reverse());
+            found.slots[..found.count].iter_mut().for_each(|slots| slots.reverse());
         }
         found
     }
@@ -203,11 +163,7 @@ impl Adjacency {
         if graph.kind() == Kind::Bipartite {
             return vec![0.0; graph.edge_count()];
         }
-        graph
-            .ends()
-            .par_iter()
-            .map(|&ends| self.triangles(ends).estimate)
-            .collect()
+        graph.ends().par_iter().map(|&ends| self.triangles(ends).estimate).collect()
     }
 }
 
@@ -223,8 +179,6 @@ impl Triangles {
     /// For each, where the two ends have its third node.
     #[inline(always)]
     pub fn slots(&self) -> impl ExactSizeIterator<Item = [usize; 2]> {
-        self.slots[..self.count]
-            .iter()
-            .map(|slots| slots.map(|slot| slot as usize))
+        self.slots[..self.count].iter().map(|slots| slots.map(|slot| slot as usize))
     }
 }

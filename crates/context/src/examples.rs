@@ -47,20 +47,12 @@ impl Examples {
         let first = Questions::about_edges(&describer.graph, &edges[..1]);
         let mut probe = Rows::default();
         describer.describe(&first.to_vec()[0], [Hidden::Nothing; 2], &mut probe);
-        let edges = edges
-            .partial_shuffle(&mut random, most.min(MOST_FEATURES / probe.width()))
-            .0;
+        let edges = edges.partial_shuffle(&mut random, most.min(MOST_FEATURES / probe.width())).0;
         edges.sort_unstable();
-        let wholes = training
-            .shift
-            .as_ref()
-            .map_or(&[][..], |shift| &shift.wholes);
+        let wholes = training.shift.as_ref().map_or(&[][..], |shift| &shift.wholes);
         let described = |copy: usize| {
             let mut random = generator(training.settings.seed, &format!("copy {copy}"));
-            let hidden: Vec<_> = edges
-                .iter()
-                .map(|_| draw_hidden(wholes, &mut random))
-                .collect();
+            let hidden: Vec<_> = edges.iter().map(|_| draw_hidden(wholes, &mut random)).collect();
             let thinned = (copy > 0).then(|| describer.thinned(THINNING, random.random()));
             let describer = thinned.as_ref().unwrap_or(describer);
             let block = |(edges, hidden): (&[u32], &[[Hidden; 2]])| {
@@ -68,20 +60,12 @@ impl Examples {
                     Questions::about_edges(&describer.graph, edges),
                     Rows::for_questions(edges.len()),
                 );
-                questions
-                    .to_vec()
-                    .iter()
-                    .zip(hidden)
-                    .for_each(|(question, &hidden)| {
-                        describer.describe(question, hidden, &mut rows)
-                    });
+                questions.to_vec().iter().zip(hidden).for_each(|(question, &hidden)| {
+                    describer.describe(question, hidden, &mut rows)
+                });
                 rows
             };
-            edges
-                .par_chunks(BLOCK)
-                .zip(hidden.par_chunks(BLOCK))
-                .map(block)
-                .collect::<Vec<_>>()
+            edges.par_chunks(BLOCK).zip(hidden.par_chunks(BLOCK)).map(block).collect::<Vec<_>>()
         };
         let count = ((ENOUGH_ROWS + edges.len() / 2) / edges.len()).clamp(1, MOST_COPIES);
         let copies: Vec<_> = (0..count).into_par_iter().map(described).collect();
@@ -93,20 +77,11 @@ impl Examples {
             .map(|blocks| blocks.into_par_iter().map(standardised).collect())
             .collect();
         let target = |&edge: &u32| {
-            let odds = training
-                .shift
-                .as_ref()
-                .and_then(|shift| shift.importance.get(edge as usize));
-            (
-                describer.stored.levels[edge as usize],
-                odds.map_or(1.0, |odds| odds.sqrt()),
-            )
+            let odds =
+                training.shift.as_ref().and_then(|shift| shift.importance.get(edge as usize));
+            (describer.stored.levels[edge as usize], odds.map_or(1.0, |odds| odds.sqrt()))
         };
-        Self {
-            standardiser,
-            copies,
-            targets: edges.iter().map(target).collect(),
-        }
+        Self { standardiser, copies, targets: edges.iter().map(target).collect() }
     }
 
     /// The number of edges.
@@ -116,10 +91,8 @@ impl Examples {
 
     /// An edge in the copy that `draw` picks.
     pub fn get(&self, row: usize, draw: usize) -> Example<'_> {
-        let ((inputs, anchors), width) = (
-            &self.copies[draw % self.copies.len()][row / BLOCK],
-            self.standardiser.width(),
-        );
+        let ((inputs, anchors), width) =
+            (&self.copies[draw % self.copies.len()][row / BLOCK], self.standardiser.width());
         let (level, importance) = self.targets[row];
         Example {
             inputs: &inputs[row % BLOCK * width..][..width],

@@ -50,11 +50,7 @@ impl Head {
         }
         let top = reduce([&choice; 2], f32::MIN, |logit, _| logit, greater);
         for share in &mut choice {
-            *share = if *share > top - 25.0 {
-                exp(*share - top)
-            } else {
-                0.0
-            };
+            *share = if *share > top - 25.0 { exp(*share - top) } else { 0.0 };
         }
         let total = reduce([&choice; 2], 0.0, |share, _| share, |a, b| a + b).recip();
         choice.iter_mut().for_each(|share| *share *= total);
@@ -70,14 +66,7 @@ impl Head {
             quantiles[MEDIAN + step] = quantiles[MEDIAN + step - 1] + gaps[MEDIAN + step];
             quantiles[MEDIAN - step] = quantiles[MEDIAN - step + 1] - gaps[MEDIAN - step];
         }
-        Self {
-            quantiles,
-            choice,
-            anchors,
-            centre,
-            gaps,
-            scale,
-        }
+        Self { quantiles, choice, anchors, centre, gaps, scale }
     }
 
     /// The row's loss times `importance`. Its derivative by the outputs goes to `gradient`.
@@ -107,12 +96,8 @@ impl Head {
         }
         let all = above + below + slopes[MEDIAN];
         by_slot[MEDIAN] = all * self.scale;
-        by_slot[QUANTILES] = reduce(
-            [&slopes, &self.quantiles],
-            0.0,
-            |s, q| s * (q - self.centre),
-            |a, b| a + b,
-        );
+        by_slot[QUANTILES] =
+            reduce([&slopes, &self.quantiles], 0.0, |s, q| s * (q - self.centre), |a, b| a + b);
         for ((slope, share), anchor) in by_logit.iter_mut().zip(&self.choice).zip(&self.anchors) {
             *slope = all * share * (anchor - self.centre);
         }
@@ -130,16 +115,9 @@ pub(crate) struct Loss {
 impl Loss {
     pub fn new(emphasis: Emphasis) -> Self {
         let weight = |share: f32| {
-            if share > 0.0 {
-                (share * (1.0 - share) + 0.02).sqrt().recip() / 64.0
-            } else {
-                0.0
-            }
+            if share > 0.0 { (share * (1.0 - share) + 0.02).sqrt().recip() / 64.0 } else { 0.0 }
         };
-        Self {
-            emphasis,
-            weights: SHARES.map(weight),
-        }
+        Self { emphasis, weights: SHARES.map(weight) }
     }
 }
 
@@ -153,22 +131,11 @@ mod tests {
     fn the_head_and_its_loss_match_stock_candle() -> Result<()> {
         const PRESENT: usize = 20;
         let values: [f32; OUTPUTS] = std::array::from_fn(|slot| (1.7 * slot as f32).sin());
-        let anchors = std::array::from_fn(|slot| {
-            if slot < PRESENT {
-                (slot as f32).cos()
-            } else {
-                f32::NAN
-            }
-        });
+        let anchors =
+            std::array::from_fn(|slot| if slot < PRESENT { (slot as f32).cos() } else { f32::NAN });
         for (slope, mirrored) in [(0.0, false), (0.4, false), (0.4, true)] {
-            let (loss, mut gradient) = (
-                Loss::new(Emphasis {
-                    slope,
-                    offset: 0.1,
-                    mirrored,
-                }),
-                [0.0; OUTPUTS],
-            );
+            let (loss, mut gradient) =
+                (Loss::new(Emphasis { slope, offset: 0.1, mirrored }), [0.0; OUTPUTS]);
             let found = Head::new(&values, &anchors).loss(&loss, 0.3, 2.0, &mut gradient);
 
             let constant = |values: &[f32]| Tensor::new(values, &Device::Cpu);
@@ -208,12 +175,7 @@ mod tests {
             }
             assert!((found - stock.to_scalar::<f32>()?).abs() < 1e-4);
             let expected = stock.backward()?.get(&outputs).unwrap().to_vec1::<f32>()?;
-            assert!(
-                gradient
-                    .iter()
-                    .zip(expected)
-                    .all(|(ours, stock)| (ours - stock).abs() < 1e-4)
-            );
+            assert!(gradient.iter().zip(expected).all(|(ours, stock)| (ours - stock).abs() < 1e-4));
         }
         Ok(())
     }

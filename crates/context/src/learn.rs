@@ -29,23 +29,13 @@ impl Recipe {
     fn new(examples: usize, effort: Effort) -> Self {
         let size = examples as f32 / 30_000.0;
         // Few examples gain most from averaging more networks, and many from larger ones.
-        let (networks, widths) = if size < 2.0 {
-            (4, [96, 64])
-        } else {
-            (2, [128, 128])
-        };
+        let (networks, widths) = if size < 2.0 { (4, [96, 64]) } else { (2, [128, 128]) };
         let schedule = Schedule {
             stage: "training",
             examples,
-            batch: ((192.0 * size.cbrt()) as usize)
-                .next_multiple_of(48)
-                .min(576),
+            batch: ((192.0 * size.cbrt()) as usize).next_multiple_of(48).min(576),
             epochs: ((12.0 / size.cbrt()).round() as usize).clamp(effort.fewest_epochs, 50),
-            adam: AdamSettings {
-                rate: 0.005,
-                penalty: 0.0,
-                decay: 0.1 / size.sqrt(),
-            },
+            adam: AdamSettings { rate: 0.005, penalty: 0.0, decay: 0.1 / size.sqrt() },
             pace: Pace::OneCycle,
         };
         Self {
@@ -65,13 +55,8 @@ pub(crate) fn learn(
     settings: &Settings,
     effort: Effort,
 ) -> Result<Vec<Mlp>, Error> {
-    let Recipe {
-        networks,
-        widths: [first, second],
-        dropout,
-        noise: reach,
-        schedule,
-    } = Recipe::new(examples.len(), effort);
+    let Recipe { networks, widths: [first, second], dropout, noise: reach, schedule } =
+        Recipe::new(examples.len(), effort);
     let network = Network::new(vec![
         Step::dense(examples.standardiser.width(), first).relu(dropout),
         Step::dense(first, second).relu(dropout),
@@ -80,26 +65,16 @@ pub(crate) fn learn(
     // Each network reports its own epochs, and the listener hears their sum.
     let (listener, begun) = (settings.progress.clone(), AtomicUsize::new(0));
     let progress = Progress::new(move |stage, _, epochs| {
-        listener.report(
-            stage,
-            begun.fetch_add(1, Ordering::Relaxed),
-            networks * epochs,
-        )
+        listener.report(stage, begun.fetch_add(1, Ordering::Relaxed), networks * epochs)
     });
     let member = |member: usize| {
         let seed = generator(settings.seed, &format!("network {member}")).random();
-        let (start, workspace) = (
-            network.initial_parameters(&mut generator(seed, "parameters")),
-            Workspace::default(),
-        );
+        let (start, workspace) =
+            (network.initial_parameters(&mut generator(seed, "parameters")), Workspace::default());
         let parameters = train(
             start,
             schedule,
-            &Settings {
-                seed,
-                progress: progress.clone(),
-                ..*settings
-            },
+            &Settings { seed, progress: progress.clone(), ..*settings },
             |parameters, batch| {
                 let (rows, noise) = match batch {
                     Batch::Fit { rows, noise } => (rows, noise),
@@ -109,11 +84,8 @@ pub(crate) fn learn(
                     .iter()
                     .map(|&row| examples.get(row as usize, row.wrapping_add(noise) as usize))
                     .collect();
-                let mut inputs = batch
-                    .iter()
-                    .map(|example| example.inputs)
-                    .collect::<Vec<_>>()
-                    .concat();
+                let mut inputs =
+                    batch.iter().map(|example| example.inputs).collect::<Vec<_>>().concat();
                 jitter(&mut inputs, reach, noise);
                 let anchors: Vec<_> = batch.iter().map(|example| *example.anchors).collect();
                 let outputs =

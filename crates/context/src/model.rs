@@ -24,10 +24,7 @@ pub const CONTEXT: Method = Method {
     coverage: Coverage::Guaranteed,
     tuning: Tuning::None,
     train: |training, _| {
-        Ok(Box::new(Context::train(
-            training,
-            Effort::usual(training.graph.edge_count()),
-        )?))
+        Ok(Box::new(Context::train(training, Effort::usual(training.graph.edge_count()))?))
     },
 };
 
@@ -76,23 +73,13 @@ impl Context {
             training.settings.seed,
         );
         let examples = Examples::new(&describer, training, effort.most_examples);
-        let networks = learn(
-            &examples,
-            &Loss::new(transform.emphasis()),
-            &training.settings,
-            effort,
-        )?;
+        let networks =
+            learn(&examples, &Loss::new(transform.emphasis()), &training.settings, effort)?;
         let (surroundings, standardiser) = (describer.stored.clone(), examples.standardiser);
         let caution = caution(training);
         Ok(Self {
             describer,
-            learned: Learned {
-                surroundings,
-                range,
-                standardiser,
-                networks,
-                caution,
-            },
+            learned: Learned { surroundings, range, standardiser, networks, caution },
         })
     }
 
@@ -103,48 +90,26 @@ impl Context {
 
     /// Rebuilds the model from what was stored, after checking that it fits the graph.
     pub fn restore(graph: Arc<Graph>, learned: Learned) -> Result<Self, Error> {
-        let Learned {
-            standardiser,
-            networks,
-            range,
-            surroundings,
-            ..
-        } = &learned;
+        let Learned { standardiser, networks, range, surroundings, .. } = &learned;
         let fits = |mlp: &Mlp| [mlp.inputs(), mlp.outputs()] == [standardiser.width(), OUTPUTS];
-        Error::unless(
-            !networks.is_empty() && networks.iter().all(fits),
-            "networks",
-        )?;
+        Error::unless(!networks.is_empty() && networks.iter().all(fits), "networks")?;
         range.validate(&graph)?;
-        Ok(Self {
-            describer: Describer::restore(graph, surroundings.clone())?,
-            learned,
-        })
+        Ok(Self { describer: Describer::restore(graph, surroundings.clone())?, learned })
     }
 
     /// The networks' mean quantiles for each question, as levels.
     fn quantiles(&self, questions: &[Question]) -> Result<Vec<[f32; QUANTILES]>, Error> {
-        let Learned {
-            standardiser,
-            networks,
-            ..
-        } = &self.learned;
+        let Learned { standardiser, networks, .. } = &self.learned;
         let mut rows = Rows::for_questions(questions.len());
         for question in questions {
             Error::unless(question.fits(&self.describer.graph), "questions and graph")?;
-            self.describer
-                .describe(question, [Hidden::Nothing; 2], &mut rows);
+            self.describer.describe(question, [Hidden::Nothing; 2], &mut rows);
         }
         let inputs = standardiser.inputs(&rows);
         let mut means = vec![[0.0; QUANTILES]; questions.len()];
         for network in networks {
             let outputs = network.forward(&inputs);
-            let rows = outputs
-                .as_chunks()
-                .0
-                .iter()
-                .zip(&rows.anchors)
-                .zip(&mut means);
+            let rows = outputs.as_chunks().0.iter().zip(&rows.anchors).zip(&mut means);
             vectorized(
                 #[inline(always)]
                 || {
@@ -164,18 +129,9 @@ impl Context {
 
 impl Forecaster for Context {
     fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error> {
-        let Learned {
-            surroundings,
-            range,
-            caution,
-            ..
-        } = &self.learned;
+        let Learned { surroundings, range, caution, .. } = &self.learned;
         let windows = Windows::new(alpha, &surroundings.transform, range, self.grid(), *caution);
-        Ok(self
-            .quantiles(questions)?
-            .iter()
-            .map(|levels| windows.ladder(levels))
-            .collect())
+        Ok(self.quantiles(questions)?.iter().map(|levels| windows.ladder(levels)).collect())
     }
 
     fn size(&self, ladder: &Ladder) -> f64 {

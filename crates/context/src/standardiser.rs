@@ -24,10 +24,7 @@ impl Standardiser {
         let mut moments = vec![[0.0; 3]; width];
         let sample = blocks.iter().step_by(blocks.len() / SAMPLE + 1);
         for row in sample.flat_map(|block| block.features.chunks(width)) {
-            let present = moments
-                .iter_mut()
-                .zip(row)
-                .filter(|(_, value)| value.is_finite());
+            let present = moments.iter_mut().zip(row).filter(|(_, value)| value.is_finite());
             for ([count, sum, squares], value) in
                 present.map(|(moments, &value)| (moments, f64::from(value)))
             {
@@ -37,20 +34,11 @@ impl Standardiser {
         let column = |(index, [count, sum, squares]): (usize, [f64; 3])| {
             let deviation = (squares / count - (sum / count).powi(2)).sqrt();
             // A network needs an input, even where nothing varies.
-            (deviation > 1e-4 || index == 0).then(|| {
-                (
-                    index,
-                    (sum / count) as f32,
-                    deviation.max(0.05).recip() as f32,
-                )
-            })
+            (deviation > 1e-4 || index == 0)
+                .then(|| (index, (sum / count) as f32, deviation.max(0.05).recip() as f32))
         };
         let (kept, means, factors) = moments.into_iter().enumerate().filter_map(column).collect();
-        Self {
-            kept,
-            means,
-            factors,
-        }
+        Self { kept, means, factors }
     }
 
     pub fn width(&self) -> usize {
@@ -61,11 +49,8 @@ impl Standardiser {
     pub fn inputs(&self, rows: &Rows) -> Vec<f32> {
         let mut inputs = Vec::with_capacity(rows.anchors.len() * self.width());
         for row in rows.features.chunks(rows.width().max(1)) {
-            inputs.extend(
-                self.kept
-                    .iter()
-                    .map(|&index| row.get(index).copied().unwrap_or(f32::NAN)),
-            );
+            inputs
+                .extend(self.kept.iter().map(|&index| row.get(index).copied().unwrap_or(f32::NAN)));
         }
         vectorized(
             #[inline(always)]
@@ -75,11 +60,7 @@ impl Standardiser {
                         row.iter_mut().zip(&self.means).zip(&self.factors)
                     {
                         let scaled = lesser(REACH, greater(-REACH, (*value - mean) * factor));
-                        *value = if value.abs() < f32::INFINITY {
-                            scaled
-                        } else {
-                            0.0
-                        };
+                        *value = if value.abs() < f32::INFINITY { scaled } else { 0.0 };
                     }
                 }
             },

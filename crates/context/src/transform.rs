@@ -33,10 +33,8 @@ pub(crate) struct Transform {
 impl Transform {
     pub fn new(weights: &[f64], range: &Range) -> Self {
         let sample = || weights.iter().step_by(weights.len() / 100_000 + 1);
-        let mut sizes: Vec<_> = sample()
-            .map(|weight| weight.abs())
-            .filter(|&size| size > 0.0)
-            .collect();
+        let mut sizes: Vec<_> =
+            sample().map(|weight| weight.abs()).filter(|&size| size > 0.0).collect();
         sizes.sort_unstable_by(f64::total_cmp);
         let size = |share: f64| sizes.get((share * sizes.len() as f64) as usize).copied();
         let unit = size(0.5).unwrap_or(1.0);
@@ -47,27 +45,14 @@ impl Transform {
             limits[0] = limits[0].max(small / OUTLIER / unit);
         }
         let heavy = size(0.999).is_some_and(|top| top > HEAVY * unit * (1.0 + 1e-9));
-        let curve = match (
-            heavy || limits[0].abs().max(limits[1]) > 100.0,
-            limits[0] > 0.0,
-        ) {
+        let curve = match (heavy || limits[0].abs().max(limits[1]) > 100.0, limits[0] > 0.0) {
             (false, _) => Curve::Straight,
             (true, true) => Curve::Log,
             (true, false) => Curve::Asinh,
         };
-        let unscaled = Self {
-            curve,
-            unit,
-            scale: Scale::IDENTITY,
-            limits,
-        };
-        let bent: Vec<_> = sample()
-            .map(|weight| unscaled.bend(weight / unit))
-            .collect();
-        Self {
-            scale: Scale::of(&bent),
-            ..unscaled
-        }
+        let unscaled = Self { curve, unit, scale: Scale::IDENTITY, limits };
+        let bent: Vec<_> = sample().map(|weight| unscaled.bend(weight / unit)).collect();
+        Self { scale: Scale::of(&bent), ..unscaled }
     }
 
     fn bend(&self, amount: f64) -> f64 {
@@ -125,20 +110,9 @@ impl Transform {
 
     /// The scale on which errors are measured in training.
     pub fn emphasis(&self) -> Emphasis {
-        let power = if self.curve == Curve::Straight {
-            0.0
-        } else {
-            0.5
-        };
-        let (slope, offset) = (
-            power * self.scale.spread as f32,
-            power * self.scale.centre as f32,
-        );
-        Emphasis {
-            slope,
-            offset,
-            mirrored: self.curve == Curve::Asinh,
-        }
+        let power = if self.curve == Curve::Straight { 0.0 } else { 0.5 };
+        let (slope, offset) = (power * self.scale.spread as f32, power * self.scale.centre as f32);
+        Emphasis { slope, offset, mirrored: self.curve == Curve::Asinh }
     }
 }
 
@@ -160,10 +134,7 @@ impl Emphasis {
             return (level, 1.0);
         }
         let exponent = self.slope * level + self.offset;
-        let (up, down) = (
-            exp(exponent),
-            if self.mirrored { exp(-exponent) } else { 0.0 },
-        );
+        let (up, down) = (exp(exponent), if self.mirrored { exp(-exponent) } else { 0.0 });
         ((up - down) / self.slope, up + down)
     }
 }

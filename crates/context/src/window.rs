@@ -22,20 +22,12 @@ const NOMINAL: usize = 4;
 /// more it matters how far the misses fall outside.
 pub(crate) fn caution(training: &Training) -> f64 {
     let unlikeness = training.shift.as_ref().map_or(0.0, |shift| {
-        let odds = training
-            .fit
-            .edges
-            .iter()
-            .filter_map(|&edge| shift.importance.get(edge as usize));
-        let [sum, squares] = [1, 2].map(|power| {
-            odds.clone()
-                .map(|&odds| f64::from(odds).powi(power))
-                .sum::<f64>()
-        });
+        let odds =
+            training.fit.edges.iter().filter_map(|&edge| shift.importance.get(edge as usize));
+        let [sum, squares] =
+            [1, 2].map(|power| odds.clone().map(|&odds| f64::from(odds).powi(power)).sum::<f64>());
         // The share of the training edges that weighting by these odds would in effect give up.
-        shift
-            .cold_share()
-            .max(1.0 - sum * sum / squares / odds.count() as f64)
+        shift.cold_share().max(1.0 - sum * sum / squares / odds.count() as f64)
     });
     0.25 + 0.55 * (2.0 * unlikeness).min(1.0)
 }
@@ -89,18 +81,10 @@ impl<'a> Windows<'a> {
             // The quantile function is straight between knots, so a shortest window has an end on one.
             let tails = (0..KNOTS).map(share).take_while(|&tail| tail <= miss);
             let lowers = tails.flat_map(|tail| [tail, miss - tail]);
-            lowers
-                .map(|below| [place(below), place(1.0 - miss + below)])
-                .collect()
+            lowers.map(|below| [place(below), place(1.0 - miss + below)]).collect()
         });
         let (margin, miss_price) = (grid.step() / 2.0, caution * 2.0 / alpha.get());
-        Self {
-            transform,
-            outer: outer_rungs(range),
-            margin,
-            miss_price,
-            candidates,
-        }
+        Self { transform, outer: outer_rungs(range), margin, miss_price, candidates }
     }
 
     /// `levels` are the edge's quantiles.
@@ -149,10 +133,7 @@ impl<'a> Windows<'a> {
                 }
             }
             let [lower, upper] = best.map(|place| at(&knots, place));
-            [
-                (lower - self.margin).max(least),
-                (upper + self.margin).min(most),
-            ]
+            [(lower - self.margin).max(least), (upper + self.margin).min(most)]
         });
         for rung in (0..NOMINAL).rev() {
             let [lower, upper] = rungs[rung + 1];

@@ -3,9 +3,8 @@
 use edgecp::{Kind, Model, Options, Pairs, WeightedGraph};
 
 fn main() -> Result<(), edgecp::Error> {
-    let table = (1..=40)
-        .flat_map(|a| (1..=40).map(move |b| (a, b)))
-        .filter(|(a, b)| (a + 3 * b) % 11 > 0);
+    let table =
+        (1..=40).flat_map(|a| (1..=40).map(move |b| (a, b))).filter(|(a, b)| (a + 3 * b) % 11 > 0);
     let rows = table.map(|(a, b)| (a.to_string(), b.to_string(), Some(f64::from(a * b))));
     let data = WeightedGraph::from_edges(Kind::Bipartite, rows)?;
 

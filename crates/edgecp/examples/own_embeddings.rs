@@ -23,21 +23,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let band = LatentBand::tuned(model.into(), Design::default(), &validation, &tuning, alpha)?;
     let band = band.with_floor(&validation, alpha)?;
     let ladders = band.ladders(&calibration.pairs)?;
-    let scores: Vec<_> = ladders
-        .iter()
-        .zip(&calibration.weights)
-        .map(|(ladder, &y)| ladder.score(y))
-        .collect();
+    let scores: Vec<_> =
+        ladders.iter().zip(&calibration.weights).map(|(ladder, &y)| ladder.score(y)).collect();
     let level = quantile(&scores, alpha);
 
-    let intervals = band
-        .ladders(&test.pairs)?
-        .into_iter()
-        .map(|ladder| ladder.interval(level));
-    let covered = intervals
-        .zip(&test.weights)
-        .filter(|(interval, y)| interval.contains(**y))
-        .count();
+    let intervals = band.ladders(&test.pairs)?.into_iter().map(|ladder| ladder.interval(level));
+    let covered =
+        intervals.zip(&test.weights).filter(|(interval, y)| interval.contains(**y)).count();
     println!(
         "radius {:.3}, scale {level:.2}, {covered} of {} covered",
         band.radius(),
@@ -48,10 +40,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 /// One of four folds of pairs, whose true weights are the decoder's plus some noise.
 fn held_out(embeddings: &[f32], fold: usize) -> Examples {
-    let pairs = (0..100u32)
-        .flat_map(|u| (0..u).map(move |v| [u, v]))
-        .skip(fold)
-        .step_by(4);
+    let pairs = (0..100u32).flat_map(|u| (0..u).map(move |v| [u, v])).skip(fold).step_by(4);
     let weigh = |[u, v]: [u32; 2]| {
         let distance = f64::from(embeddings[u as usize] - embeddings[v as usize]).abs();
         ([u, v], distance * (1.0 + 0.2 * f64::from(u * u + v).sin()))

@@ -41,19 +41,8 @@ pub struct Answer<'a> {
 
 impl<'a> Answer<'a> {
     pub(crate) fn new([source, target]: [&'a str; 2], interval: Interval, basis: Basis) -> Self {
-        let Interval {
-            prediction,
-            lower,
-            upper,
-        } = interval;
-        Self {
-            source,
-            target,
-            prediction,
-            lower,
-            upper,
-            basis,
-        }
+        let Interval { prediction, lower, upper } = interval;
+        Self { source, target, prediction, lower, upper, basis }
     }
 }
 
@@ -77,12 +66,8 @@ fn rows(answers: &[Answer]) -> io::Result<Vec<u8>> {
             number.clear();
             let plain = value == 0.0 || (1e-5..1e16).contains(&value.abs());
             let value = value + 0.0;
-            if plain {
-                write!(number, "{value}")
-            } else {
-                write!(number, "{value:e}")
-            }
-            .map_err(io::Error::other)?;
+            if plain { write!(number, "{value}") } else { write!(number, "{value:e}") }
+                .map_err(io::Error::other)?;
             writer.write_field(&number)?;
         }
         writer.write_record(None::<&[u8]>)?;
@@ -91,19 +76,13 @@ fn rows(answers: &[Answer]) -> io::Result<Vec<u8>> {
 }
 
 fn inert(id: &str) -> Cow<'_, str> {
-    let is_handle = |rest: &str| {
-        rest.chars()
-            .all(|c| c.is_alphanumeric() || matches!(c, '_' | '.'))
-    };
+    let is_handle =
+        |rest: &str| rest.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '.'));
     let runs = match id.chars().next() {
         Some('=' | '\t' | '\r' | '\n') => true,
         Some('+' | '-') => id.len() > 1 && !id.parse().is_ok_and(f64::is_finite),
         Some('@') => !is_handle(&id[1..]),
         _ => false,
     };
-    if runs {
-        format!("'{id}").into()
-    } else {
-        id.into()
-    }
+    if runs { format!("'{id}").into() } else { id.into() }
 }

@@ -16,24 +16,18 @@ pub fn evaluate(
     hiding: Hiding,
     options: &Options,
 ) -> Result<Evaluation, Error> {
-    let methods: Vec<_> = methods
-        .iter()
-        .map(|name| crate::method(name.as_ref()))
-        .collect::<Result<_, _>>()?;
+    let methods: Vec<_> =
+        methods.iter().map(|name| crate::method(name.as_ref())).collect::<Result<_, _>>()?;
     let (data, _) = without_lacking(data, &Pairs::default());
-    let test = Fold::new(
-        &data,
-        &hiding.choose(data.graph(), &data.known_edges(), options.settings.seed),
-    )?;
+    let test =
+        Fold::new(&data, &hiding.choose(data.graph(), &data.known_edges(), options.settings.seed))?;
     let folds =
-        options
-            .folds(&data.hiding(&test.edges), &methods)
-            .map_err(|error| match error {
-                Error::Method(edgecp_method::Error::TooFewKnown { needed, found }) => {
-                    Error::TooFewLeft { needed, found }
-                }
-                other => other,
-            })?;
+        options.folds(&data.hiding(&test.edges), &methods).map_err(|error| match error {
+            Error::Method(edgecp_method::Error::TooFewKnown { needed, found }) => {
+                Error::TooFewLeft { needed, found }
+            }
+            other => other,
+        })?;
     if test.edges.is_empty() {
         return Err(Error::NothingHidden);
     }

@@ -17,13 +17,9 @@ pub(crate) struct Gaps {
 
 impl Gaps {
     fn among(values: impl Iterator<Item = f64>) -> Self {
-        let (gaps, count) = values.fold((0, 0), |(gaps, count), value| {
-            (gaps + usize::from(value.is_nan()), count + 1)
-        });
-        Self {
-            share: gaps as f64 / count.max(1) as f64,
-            count,
-        }
+        let (gaps, count) = values
+            .fold((0, 0), |(gaps, count), value| (gaps + usize::from(value.is_nan()), count + 1));
+        Self { share: gaps as f64 / count.max(1) as f64, count }
     }
 
     /// In the rows of a graph that are known, or in those that are not.

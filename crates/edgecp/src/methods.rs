@@ -21,18 +21,10 @@ pub const METHODS: &[Method] = &[
 
 /// The method with a name, in any letter case.
 pub fn method(name: &str) -> Result<Method, Error> {
-    let found = METHODS
-        .iter()
-        .find(|method| method.name.eq_ignore_ascii_case(name.trim()));
-    found
-        .copied()
-        .ok_or_else(|| Error::UnknownMethod(name.into()))
+    let found = METHODS.iter().find(|method| method.name.eq_ignore_ascii_case(name.trim()));
+    found.copied().ok_or_else(|| Error::UnknownMethod(name.into()))
 }
 
 pub(crate) fn names() -> String {
-    METHODS
-        .iter()
-        .map(|method| method.name)
-        .collect::<Vec<_>>()
-        .join(", ")
+    METHODS.iter().map(|method| method.name).collect::<Vec<_>>().join(", ")
 }

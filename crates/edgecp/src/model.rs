@@ -46,23 +46,12 @@ impl Model {
         let columns = data.graph().edge_attributes().iter();
         let facts = Facts {
             blanks: data.blanks().to_vec(),
-            gaps: columns
-                .map(|column| Gaps::in_rows(column, &data, true).share)
-                .collect(),
+            gaps: columns.map(|column| Gaps::in_rows(column, &data, true).share).collect(),
             left_out,
             end_names: data.end_names().cloned(),
-            is_blank: data
-                .weights()
-                .iter()
-                .map(|weight| weight.is_nan())
-                .collect(),
+            is_blank: data.weights().iter().map(|weight| weight.is_nan()).collect(),
         };
-        Ok(Self {
-            method,
-            calibrated,
-            facts,
-            alpha: options.settings.alpha,
-        })
+        Ok(Self { method, calibrated, facts, alpha: options.settings.alpha })
     }
 
     /// The same model for another level. It is calibrated again, but not trained again.
@@ -74,10 +63,7 @@ impl Model {
 
     /// The same model, reporting its work to `progress`.
     pub fn with_progress(self, progress: Progress) -> Self {
-        Self {
-            calibrated: self.calibrated.with_progress(progress),
-            ..self
-        }
+        Self { calibrated: self.calibrated.with_progress(progress), ..self }
     }
 
     /// An answer for each row that had no weight, in the rows' order.
@@ -89,16 +75,9 @@ impl Model {
         let edges: Vec<_> = order.iter().map(|&row| blanks[row].edge).collect();
         let intervals = self.calibrated.edge_intervals(&edges, self.alpha)?;
         let mut places = vec![0; order.len()];
-        order
-            .iter()
-            .enumerate()
-            .for_each(|(place, &row)| places[row] = place);
+        order.iter().enumerate().for_each(|(place, &row)| places[row] = place);
         let answer = |(blank, place): (&Blank, usize)| {
-            Answer::new(
-                blank.ends.map(|end| graph.id(end)),
-                intervals[place],
-                Basis::Blank,
-            )
+            Answer::new(blank.ends.map(|end| graph.id(end)), intervals[place], Basis::Blank)
         };
         Ok(blanks.par_iter().zip(places).map(answer).collect())
     }
@@ -126,42 +105,29 @@ impl Model {
         if let Some((column, _)) = used.find(|&(column, &usual)| pairs_lack(pairs, column, usual)) {
             return Err(Error::MissingAttribute(column.name().into()));
         }
-        let columns: Vec<_> = graph
-            .edge_attributes()
-            .iter()
-            .map(|own| (own, column_for(pairs, own)))
-            .collect();
+        let columns: Vec<_> =
+            graph.edge_attributes().iter().map(|own| (own, column_for(pairs, own))).collect();
         let value = |row: usize, column: usize| match columns[column] {
             (own, Some(given)) if own.levels().is_some() => {
                 // A category that the graph lacks is a category all the same, and no gap.
-                given
-                    .level(row)
-                    .map_or(f64::NAN, |level| own.code(level).unwrap_or(f64::MAX))
+                given.level(row).map_or(f64::NAN, |level| own.code(level).unwrap_or(f64::MAX))
             }
             (_, given) => given.map_or(f64::NAN, |given| given.values()[row]),
         };
         let find = |[source, target]: &[String; 2]| {
-            let ends = [
-                graph.node(source, Side::Source)?,
-                graph.node(target, Side::Target)?,
-            ];
+            let ends = [graph.node(source, Side::Source)?, graph.node(target, Side::Target)?];
             Some((ends, graph.edge(ends)))
         };
         let found: Vec<_> = pairs.ids.par_iter().map(find).collect();
         let mut questions = Questions::default();
-        for (row, &(ends, edge)) in found
-            .iter()
-            .enumerate()
-            .filter_map(|(row, found)| Some((row, found.as_ref()?)))
+        for (row, &(ends, edge)) in
+            found.iter().enumerate().filter_map(|(row, found)| Some((row, found.as_ref()?)))
         {
             questions.push(graph, ends, edge, |column| value(row, column));
         }
         let questions = questions.to_vec();
-        let mut answered = self
-            .calibrated
-            .intervals(&questions, self.alpha)?
-            .into_iter()
-            .zip(&questions);
+        let mut answered =
+            self.calibrated.intervals(&questions, self.alpha)?.into_iter().zip(&questions);
         let unseen = self.calibrated.interval_without_model(self.alpha)?;
         let answer = |(ids, found): (&'a [String; 2], &Option<_>)| {
             let (interval, basis) = match found.and_then(|_| answered.next()) {
@@ -216,11 +182,7 @@ impl Model {
     /// The edge attributes that the model uses.
     pub fn attributes(&self) -> &[Attribute] {
         let used = self.calibrated.forecaster().uses_edge_attributes();
-        if used {
-            self.calibrated.graph().edge_attributes()
-        } else {
-            &[]
-        }
+        if used { self.calibrated.graph().edge_attributes() } else { &[] }
     }
 
     /// The edge attributes that were left out, because the questions lack them much more often

@@ -24,20 +24,14 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            method: METHODS[0],
-            settings: Settings::default(),
-        }
+        Self { method: METHODS[0], settings: Settings::default() }
     }
 }
 
 impl Options {
     /// Chooses the method by name.
     pub fn method(self, name: &str) -> Result<Self, Error> {
-        Ok(Self {
-            method: crate::method(name)?,
-            ..self
-        })
+        Ok(Self { method: crate::method(name)?, ..self })
     }
 
     /// Sets the share of intervals that may miss.
@@ -60,17 +54,10 @@ impl Options {
 
     /// Deals the known weights into folds that suit the blanks and all of `methods`.
     pub(crate) fn folds(&self, data: &WeightedGraph, methods: &[Method]) -> Result<Folds, Error> {
-        let Settings {
-            alpha,
-            seed,
-            progress,
-        } = &self.settings;
+        let Settings { alpha, seed, progress } = &self.settings;
         progress.report("choosing the folds", 0, 1);
-        let needed = methods
-            .iter()
-            .map(|method| method.calibration_needed(*alpha))
-            .max()
-            .unwrap_or(1);
+        let needed =
+            methods.iter().map(|method| method.calibration_needed(*alpha)).max().unwrap_or(1);
         let Plan { split, shift } = Plan::new(data.graph(), &data.known_edges(), needed, *seed)?;
         let mut folds = Folds::new(data, &split, self.settings.clone())?;
         folds.training.shift = shift;

@@ -65,34 +65,21 @@ impl Evaluation {
         let (graph, alpha) = (&folds.training.graph, folds.training.settings.alpha);
         let degrees = graph.degrees();
         let lesser = |&edge: &u32| {
-            graph.ends()[edge as usize]
-                .map(|end| degrees[end as usize])
-                .into_iter()
-                .min()
+            graph.ends()[edge as usize].map(|end| degrees[end as usize]).into_iter().min()
         };
         let outcome = |method: &Method| {
-            let Trial {
-                model,
-                intervals,
-                metrics,
-                seconds,
-            } = Trial::run(|folds| method.fit(folds), folds, test)?;
+            let Trial { model, intervals, metrics, seconds } =
+                Trial::run(|folds| method.fit(folds), folds, test)?;
             let stride = |most: usize| test.edges.len().div_ceil(most).max(1);
             let (edges, truth): (Vec<_>, Vec<_>) = test.iter().step_by(stride(REPEATED)).unzip();
             let at_level = |alpha: f64| {
                 let alpha = Alpha::new(alpha).ok()?;
                 let intervals = model.edge_intervals(&edges, alpha).ok()?;
-                Some([
-                    1.0 - alpha.get(),
-                    Metrics::new(&intervals, &truth, alpha).coverage,
-                ])
+                Some([1.0 - alpha.get(), Metrics::new(&intervals, &truth, alpha).coverage])
             };
             let binned = |keys: Vec<f64>| coverage_by(&keys, &intervals, &test.weights, BINS);
-            let mut drawn: Vec<_> = intervals
-                .iter()
-                .copied()
-                .zip(test.weights.iter().copied())
-                .collect();
+            let mut drawn: Vec<_> =
+                intervals.iter().copied().zip(test.weights.iter().copied()).collect();
             drawn.sort_by(|a, b| a.0.prediction.total_cmp(&b.0.prediction));
             Ok(Outcome {
                 method: method.name,
@@ -107,11 +94,7 @@ impl Evaluation {
                     Vec::new()
                 },
                 coverage_by_degree: binned(
-                    test.edges
-                        .iter()
-                        .filter_map(lesser)
-                        .map(f64::from)
-                        .collect(),
+                    test.edges.iter().filter_map(lesser).map(f64::from).collect(),
                 ),
                 drawn: drawn.into_iter().step_by(stride(DRAWN)).collect(),
             })
@@ -129,14 +112,7 @@ impl Evaluation {
     pub fn table(&self) -> Table {
         let level = 1.0 - self.alpha.get();
         let row = |outcome: &Outcome| {
-            let Metrics {
-                coverage,
-                width,
-                median_width,
-                ssc,
-                winkler,
-                mae,
-            } = outcome.metrics;
+            let Metrics { coverage, width, median_width, ssc, winkler, mae } = outcome.metrics;
             let error = coverage_error(self.alpha, outcome.calibration_size, self.hidden);
             let coverage =
                 Cell::from(percent(coverage)).marked(Mark::Bad, coverage < level - 3.0 * error);
@@ -167,36 +143,18 @@ impl Evaluation {
         let series = |points: &dyn Fn(&Outcome) -> Vec<[f64; 2]>| -> Vec<_> {
             self.methods
                 .iter()
-                .map(|outcome| Series {
-                    name: outcome.method.into(),
-                    points: points(outcome),
-                })
+                .map(|outcome| Series { name: outcome.method.into(), points: points(outcome) })
                 .collect()
         };
         let by_fifth = |title, x, bins: fn(&Outcome) -> &[f64]| {
             let points = |outcome: &Outcome| {
-                (1..)
-                    .zip(bins(outcome))
-                    .map(|(bin, c)| [bin.into(), 100.0 * c])
-                    .collect()
+                (1..).zip(bins(outcome)).map(|(bin, c)| [bin.into(), 100.0 * c]).collect()
             };
             let ideal = [1.0, BINS as f64].map(|bin| [bin, 100.0 * level]);
-            plot::lines(
-                Axes {
-                    title,
-                    x,
-                    y: "coverage, %",
-                },
-                &series(&points),
-                ideal,
-            )
+            plot::lines(Axes { title, x, y: "coverage, %" }, &series(&points), ideal)
         };
         let levels = series(&|outcome| {
-            outcome
-                .coverage_by_level
-                .iter()
-                .map(|pair| pair.map(|c| 100.0 * c))
-                .collect()
+            outcome.coverage_by_level.iter().map(|pair| pair.map(|c| 100.0 * c)).collect()
         });
         let axes = Axes {
             title: "Against the level asked for",
@@ -224,9 +182,6 @@ impl Evaluation {
                 by_fifth("By degree", "fifth of the edges, by the lesser end's degree", |outcome| &outcome.coverage_by_degree),
             ]),
         ];
-        Report {
-            title: format!("Edge-weight intervals for {name}"),
-            blocks,
-        }
+        Report { title: format!("Edge-weight intervals for {name}"), blocks }
     }
 }

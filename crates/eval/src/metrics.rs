@@ -28,16 +28,11 @@ impl Metrics {
     pub fn new(intervals: &[Interval], truth: &[f64], alpha: Alpha) -> Self {
         let cases = intervals.iter().zip(truth);
         let mean = |of: &dyn Fn(&Interval, f64) -> f64| {
-            cases
-                .clone()
-                .map(|(interval, &truth)| of(interval, truth))
-                .sum::<f64>()
+            cases.clone().map(|(interval, &truth)| of(interval, truth)).sum::<f64>()
                 / cases.len() as f64
         };
         let miss = |interval: &Interval, truth: f64| {
-            (interval.lower - truth)
-                .max(truth - interval.upper)
-                .max(0.0)
+            (interval.lower - truth).max(truth - interval.upper).max(0.0)
         };
         let mut widths: Vec<_> = intervals.iter().map(Interval::width).collect();
         widths.sort_unstable_by(f64::total_cmp);
@@ -60,19 +55,11 @@ impl Metrics {
 /// only by rounding.
 pub fn size_stratified_coverage(intervals: &[Interval], truth: &[f64], bins: usize) -> Option<f64> {
     let widths: Vec<_> = intervals.iter().map(Interval::width).collect();
-    let size = intervals
-        .iter()
-        .map(|one| one.lower.abs().max(one.upper.abs()))
-        .fold(0.0, f64::max);
-    if widths
-        .iter()
-        .all(|width| (width - widths[0]).abs() <= 1e-12 * size)
-    {
+    let size = intervals.iter().map(|one| one.lower.abs().max(one.upper.abs())).fold(0.0, f64::max);
+    if widths.iter().all(|width| (width - widths[0]).abs() <= 1e-12 * size) {
         return None;
     }
-    coverage_by(&widths, intervals, truth, bins)
-        .into_iter()
-        .reduce(f64::min)
+    coverage_by(&widths, intervals, truth, bins).into_iter().reduce(f64::min)
 }
 
 /// The coverage in equal-count bins by a key, of which the first n mod `bins` have one more.
@@ -82,16 +69,12 @@ pub(crate) fn coverage_by(
     truth: &[f64],
     bins: usize,
 ) -> Vec<f64> {
-    let covered = intervals
-        .iter()
-        .zip(truth)
-        .map(|(interval, &truth)| interval.contains(truth));
+    let covered = intervals.iter().zip(truth).map(|(interval, &truth)| interval.contains(truth));
     let mut cases: Vec<_> = keys.iter().zip(covered).collect();
     cases.sort_by(|a, b| a.0.total_cmp(b.0));
     let start = |bin: usize| bin * (cases.len() / bins) + bin.min(cases.len() % bins);
-    let members = (0..bins)
-        .map(|bin| &cases[start(bin)..start(bin + 1)])
-        .filter(|bin| !bin.is_empty());
+    let members =
+        (0..bins).map(|bin| &cases[start(bin)..start(bin + 1)]).filter(|bin| !bin.is_empty());
     members
         .map(|bin| bin.iter().filter(|(_, covered)| *covered).count() as f64 / bin.len() as f64)
         .collect()

@@ -81,12 +81,7 @@ pub fn lines(axes: Axes, series: &[Series], ideal: [[f64; 2]; 2]) -> Plot {
     draw(axes.title, 340, |area| {
         let (area, legend) = area.split_horizontally(400);
         let mut chart = chart(&area, axes, ranges, 52, &tick)?;
-        chart.draw_series(DashedLineSeries::new(
-            ideal.map(|[x, y]| (x, y)),
-            6,
-            4,
-            GREY.into(),
-        ))?;
+        chart.draw_series(DashedLineSeries::new(ideal.map(|[x, y]| (x, y)), 6, 4, GREY.into()))?;
         let shown = series
             .iter()
             .zip(COLOURS.into_iter().cycle())
@@ -127,9 +122,7 @@ pub fn strips(axes: Axes, strips: &[Strip], ruler: Ruler) -> Plot {
         Ruler::Around { .. } => tick(x),
         Ruler::Logarithmic => format!("{:.*}", (1.0 - x.floor()).max(0.0) as usize, 10f64.powf(*x)),
     };
-    let values = strips
-        .iter()
-        .flat_map(|strip| strip.values.iter().chain(&strip.reference));
+    let values = strips.iter().flat_map(|strip| strip.values.iter().chain(&strip.reference));
     let (rows, across) = (
         strips.len() as f64,
         match ruler {
@@ -161,9 +154,7 @@ pub fn strips(axes: Axes, strips: &[Strip], ruler: Ruler) -> Plot {
                     .map(|&x| Circle::new((place(x), row), 4, COLOURS[0].mix(0.6).filled())),
             )?;
             chart.draw_series(
-                strip
-                    .reference
-                    .map(|x| Cross::new((place(x), row), 4, COLOURS[4].stroke_width(2))),
+                strip.reference.map(|x| Cross::new((place(x), row), 4, COLOURS[4].stroke_width(2))),
             )?;
             let mean = strip.values.iter().sum::<f64>() / strip.values.len() as f64;
             if matches!(ruler, Ruler::Around { .. }) && place(mean) != mean {
@@ -182,25 +173,16 @@ pub fn strips(axes: Axes, strips: &[Strip], ruler: Ruler) -> Plot {
 
 /// A bar for each interval, with its true value as a dot.
 pub fn intervals(title: &str, cases: &[(Interval, f64)]) -> Plot {
-    let values = cases
-        .iter()
-        .flat_map(|(interval, truth)| [interval.lower, interval.upper, *truth]);
+    let values =
+        cases.iter().flat_map(|(interval, truth)| [interval.lower, interval.upper, *truth]);
     let ranges = [0.0..cases.len() as f64 + 1.0, padded(values)];
     draw(title, 340, |area| {
-        let axes = Axes {
-            title,
-            x: "hidden edges, by prediction",
-            y: "weight",
-        };
+        let axes = Axes { title, x: "hidden edges, by prediction", y: "weight" };
         let mut chart = chart(area, axes, ranges, 70, &tick)?;
         for (x, &(interval, truth)) in (1..).map(f64::from).zip(cases) {
             let bar = [(x, interval.lower), (x, interval.upper)];
             chart.draw_series([PathElement::new(bar, COLOURS[5].stroke_width(3))])?;
-            let dot = if interval.contains(truth) {
-                BLACK
-            } else {
-                MISS
-            };
+            let dot = if interval.contains(truth) { BLACK } else { MISS };
             chart.draw_series([Circle::new((x, truth), 2, dot.filled())])?;
         }
         Ok(())
@@ -223,10 +205,7 @@ fn draw(
         svg = maud::html! { svg { text y="20" { "This plot could not be drawn: " (error) } } }
             .into_string();
     }
-    Plot {
-        title: title.into(),
-        svg,
-    }
+    Plot { title: title.into(), svg }
 }
 
 fn chart<'a, 'b>(
@@ -244,17 +223,9 @@ fn chart<'a, 'b>(
         .y_label_area_size(left);
     let mut chart = builder.build_cartesian_2d(x, y)?;
     let mut mesh = chart.configure_mesh();
-    mesh.x_desc(axes.x)
-        .y_desc(axes.y)
-        .x_labels(7)
-        .y_labels(if axes.y.is_empty() { 0 } else { 7 });
-    mesh.x_label_formatter(x_label)
-        .y_label_formatter(&tick)
-        .label_style((FONT, 15));
-    mesh.max_light_lines(0)
-        .bold_line_style(GREY.mix(0.15))
-        .axis_style(GREY)
-        .draw()?;
+    mesh.x_desc(axes.x).y_desc(axes.y).x_labels(7).y_labels(if axes.y.is_empty() { 0 } else { 7 });
+    mesh.x_label_formatter(x_label).y_label_formatter(&tick).label_style((FONT, 15));
+    mesh.max_light_lines(0).bold_line_style(GREY.mix(0.15)).axis_style(GREY).draw()?;
     Ok(chart)
 }
 
@@ -267,12 +238,8 @@ fn tick(value: &f64) -> String {
 
 /// A range with a little room around the values. It is never empty, which plotters cannot divide.
 fn padded(values: impl Iterator<Item = f64>) -> Range<f64> {
-    let finite = values
-        .filter(|value| value.abs() < 1e300)
-        .map(|value| (value, value));
-    let (least, most) = finite
-        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-        .unwrap_or((0.0, 1.0));
+    let finite = values.filter(|value| value.abs() < 1e300).map(|value| (value, value));
+    let (least, most) = finite.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0));
     let room = (0.05 * (most - least)).max(1e-3 * most.abs()).max(1e-12);
     least - room..most + room
 }

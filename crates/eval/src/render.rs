@@ -31,16 +31,8 @@ impl Report {
             parts.push(match block {
                 Block::Heading(text) => format!("## {text}"),
                 Block::Text(text) => text.clone(),
-                Block::Verdict {
-                    claim,
-                    verdict,
-                    findings,
-                } => {
-                    format!(
-                        "**{claim}** {}.\n\n- {}",
-                        verdict.text,
-                        findings.join("\n- ")
-                    )
+                Block::Verdict { claim, verdict, findings } => {
+                    format!("**{claim}** {}.\n\n- {}", verdict.text, findings.join("\n- "))
                 }
                 Block::Table(table) => table.to_markdown(),
                 Block::Figures(plots) => {
@@ -97,9 +89,7 @@ impl Cell {
     }
 
     fn plain(&self) -> String {
-        self.aside.as_ref().map_or(self.signed(), |aside| {
-            format!("{} ({aside})", self.signed())
-        })
+        self.aside.as_ref().map_or(self.signed(), |aside| format!("{} ({aside})", self.signed()))
     }
 }
 
@@ -119,10 +109,7 @@ impl Table {
     }
 
     fn lines(&self) -> Vec<Vec<String>> {
-        let rows = self
-            .rows
-            .iter()
-            .map(|row| row.iter().map(Cell::plain).collect());
+        let rows = self.rows.iter().map(|row| row.iter().map(Cell::plain).collect());
         [self.head.clone()].into_iter().chain(rows).collect()
     }
 
@@ -145,13 +132,9 @@ impl fmt::Display for Table {
         let lines = self.lines();
         for line in &lines {
             for (column, cell) in line.iter().enumerate() {
-                let lengths = lines
-                    .iter()
-                    .filter_map(|line| Some(line.get(column)?.chars().count()));
-                let (width, gap) = (
-                    lengths.max().unwrap_or(0),
-                    if column > 0 { "  " } else { "" },
-                );
+                let lengths =
+                    lines.iter().filter_map(|line| Some(line.get(column)?.chars().count()));
+                let (width, gap) = (lengths.max().unwrap_or(0), if column > 0 { "  " } else { "" });
                 if column < self.labels {
                     write!(f, "{gap}{cell:<width$}")?
                 } else {

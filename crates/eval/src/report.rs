@@ -48,11 +48,7 @@ impl Table {
         labels: usize,
         rows: Vec<Vec<Cell>>,
     ) -> Self {
-        Self {
-            head: head.into_iter().map(Into::into).collect(),
-            labels,
-            rows,
-        }
+        Self { head: head.into_iter().map(Into::into).collect(), labels, rows }
     }
 }
 
@@ -77,10 +73,7 @@ pub struct Cell {
 
 impl<T: Into<String>> From<T> for Cell {
     fn from(text: T) -> Self {
-        Self {
-            text: text.into(),
-            ..Self::default()
-        }
+        Self { text: text.into(), ..Self::default() }
     }
 }
 
@@ -97,10 +90,7 @@ impl Cell {
 
     /// The same cell, with a mark if it `applies`.
     pub fn marked(self, mark: Mark, applies: bool) -> Self {
-        Self {
-            mark: applies.then_some(mark).or(self.mark),
-            ..self
-        }
+        Self { mark: applies.then_some(mark).or(self.mark), ..self }
     }
 }
 

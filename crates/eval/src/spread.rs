@@ -30,9 +30,7 @@ impl Spread {
     /// `mean ± deviation`, times `factor`, with this many decimals.
     pub fn text(&self, factor: f64, decimals: usize) -> String {
         let mean = format!("{:.decimals$}", factor * self.mean);
-        self.deviation.map_or(mean.clone(), |by| {
-            format!("{mean} ± {:.decimals$}", factor * by)
-        })
+        self.deviation.map_or(mean.clone(), |by| format!("{mean} ± {:.decimals$}", factor * by))
     }
 }
 

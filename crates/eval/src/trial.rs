@@ -30,11 +30,6 @@ impl Trial {
         let intervals = model.edge_intervals(&test.edges, model.alpha())?;
         let seconds = (start.elapsed() + folds.training.time_saved() - saved).as_secs_f64();
         let metrics = Metrics::new(&intervals, &test.weights, model.alpha());
-        Ok(Self {
-            model,
-            intervals,
-            metrics,
-            seconds,
-        })
+        Ok(Self { model, intervals, metrics, seconds })
     }
 }

@@ -16,11 +16,7 @@ impl Attribute {
         for value in values.iter_mut().filter(|value| !value.is_finite()) {
             *value = f64::NAN;
         }
-        Self {
-            name: name.into(),
-            values,
-            levels: None,
-        }
+        Self { name: name.into(), values, levels: None }
     }
 
     /// A column of categories. `None` is a gap.
@@ -32,16 +28,9 @@ impl Attribute {
         let distinct: foldhash::HashSet<_> = cells.iter().flatten().copied().collect();
         let mut levels: Vec<_> = distinct.into_iter().map(String::from).collect();
         levels.sort_unstable();
-        let mut column = Self {
-            name: name.into(),
-            values: Vec::new(),
-            levels: Some(levels),
-        };
+        let mut column = Self { name: name.into(), values: Vec::new(), levels: Some(levels) };
         let code = |cell: Option<&str>| column.code(cell?);
-        column.values = cells
-            .into_iter()
-            .map(|cell| code(cell).unwrap_or(f64::NAN))
-            .collect();
+        column.values = cells.into_iter().map(|cell| code(cell).unwrap_or(f64::NAN)).collect();
         column
     }
 
@@ -62,9 +51,7 @@ impl Attribute {
 
     /// The value that stands for a category, if the column has it.
     pub fn code(&self, level: &str) -> Option<f64> {
-        let found = self
-            .levels()?
-            .binary_search_by(|known| known.as_str().cmp(level));
+        let found = self.levels()?.binary_search_by(|known| known.as_str().cmp(level));
         found.ok().map(|position| position as f64)
     }
 
@@ -77,10 +64,7 @@ impl Attribute {
     /// The column with the value of the given row in each place, or else a gap.
     pub fn select(self, rows: &[Option<usize>]) -> Self {
         let value = |row: &Option<usize>| self.values.get((*row)?).copied();
-        let values = rows
-            .iter()
-            .map(|row| value(row).unwrap_or(f64::NAN))
-            .collect();
+        let values = rows.iter().map(|row| value(row).unwrap_or(f64::NAN)).collect();
         self.with_values(values)
     }
 
@@ -94,10 +78,6 @@ impl Attribute {
         if found == expected {
             return Ok(());
         }
-        Err(crate::Error::AttributeLength {
-            name: self.name.clone(),
-            found,
-            expected,
-        })
+        Err(crate::Error::AttributeLength { name: self.name.clone(), found, expected })
     }
 }

@@ -54,14 +54,7 @@ impl GraphBuilder {
     /// A builder with no rows.
     pub fn new(kind: Kind) -> Self {
         let (nodes, rows, pending, attributes) = Default::default();
-        Self {
-            kind,
-            repeats: Repeats::Refuse,
-            nodes,
-            rows,
-            pending,
-            attributes,
-        }
+        Self { kind, repeats: Repeats::Refuse, nodes, rows, pending, attributes }
     }
 
     /// Sets what happens to rows that repeat an edge.
@@ -84,20 +77,11 @@ impl GraphBuilder {
     ) -> Result<(), Error> {
         if weight.is_some_and(|weight| !weight.is_finite()) {
             let (source, target) = (source.into(), target.into());
-            return Err(Error::NotFinite(Box::new(Listing {
-                line,
-                source,
-                target,
-                weight,
-            })));
+            return Err(Error::NotFinite(Box::new(Listing { line, source, target, weight })));
         }
         if self.rows.len() == MAX_ROWS {
             let limit = MAX_ROWS as u64;
-            return Err(Error::TooLarge {
-                what: "rows",
-                count: limit + 1,
-                limit,
-            });
+            return Err(Error::TooLarge { what: "rows", count: limit + 1, limit });
         }
         if self.pending[0].len() == BATCH {
             self.number_pending();
@@ -124,17 +108,8 @@ impl GraphBuilder {
     /// Builds the graph.
     pub fn build(mut self) -> Result<WeightedGraph, Error> {
         self.number_pending();
-        let Self {
-            kind,
-            repeats,
-            nodes,
-            mut rows,
-            mut attributes,
-            ..
-        } = self;
-        attributes
-            .iter()
-            .try_for_each(|column| column.check_length(rows.len()))?;
+        let Self { kind, repeats, nodes, mut rows, mut attributes, .. } = self;
+        attributes.iter().try_for_each(|column| column.check_length(rows.len()))?;
         attributes.sort_by_key(|column| column.name().to_lowercase());
 
         let mut ids = Ids::default();
@@ -157,15 +132,8 @@ impl GraphBuilder {
         for (edge, rows) in (0..).zip(edges()) {
             let weight = combined_weight(rows, repeats, &ids)?;
             if weight.is_nan() {
-                blanks.extend(rows.iter().map(|row| {
-                    (
-                        row.position,
-                        Blank {
-                            edge,
-                            ends: row.ends,
-                        },
-                    )
-                }));
+                blanks
+                    .extend(rows.iter().map(|row| (row.position, Blank { edge, ends: row.ends })));
             }
             ends.push(kind.arrange(rows[0].ends));
             weights.push(weight);
@@ -179,14 +147,8 @@ impl GraphBuilder {
             column.with_values(values)
         };
         let edge_attributes = attributes.into_iter().map(by_edge).collect();
-        let graph = Graph {
-            kind,
-            ids,
-            first_target,
-            ends,
-            node_attributes: Vec::new(),
-            edge_attributes,
-        };
+        let graph =
+            Graph { kind, ids, first_target, ends, node_attributes: Vec::new(), edge_attributes };
         Ok(WeightedGraph {
             graph: Arc::new(graph),
             weights,
@@ -203,14 +165,9 @@ impl GraphBuilder {
     fn number_pending(&mut self) {
         for (end, side) in [Side::Source, Side::Target].into_iter().enumerate() {
             let ids = std::mem::take(&mut self.pending[end]);
-            let (nodes, first) = (
-                self.interner(side).intern_all(ids.iter()),
-                self.rows.len() - ids.len(),
-            );
-            self.rows[first..]
-                .iter_mut()
-                .zip(nodes)
-                .for_each(|(row, node)| row.ends[end] = node);
+            let (nodes, first) =
+                (self.interner(side).intern_all(ids.iter()), self.rows.len() - ids.len());
+            self.rows[first..].iter_mut().zip(nodes).for_each(|(row, node)| row.ends[end] = node);
         }
     }
 }
@@ -231,11 +188,7 @@ fn combined_weight(rows: &[Row], repeats: Repeats, ids: &Ids) -> Result<f64, Err
     if let Some(other) = rows[1..].iter().find(disagrees) {
         let both = Box::new([listing(first), listing(other)]);
         let same_way = other.ends == first.ends;
-        return Err(if same_way {
-            Error::Repeated(both)
-        } else {
-            Error::BothWays(both)
-        });
+        return Err(if same_way { Error::Repeated(both) } else { Error::BothWays(both) });
     }
     if rows.len() == 1 || repeats == Repeats::Refuse || first.weight.is_nan() {
         return Ok(first.weight);
@@ -252,8 +205,5 @@ fn combined_weight(rows: &[Row], repeats: Repeats, ids: &Ids) -> Result<f64, Err
     if weight.is_finite() {
         return Ok(weight);
     }
-    Err(Error::NotFinite(Box::new(listing(&Row {
-        weight,
-        ..*first
-    }))))
+    Err(Error::NotFinite(Box::new(listing(&Row { weight, ..*first }))))
 }

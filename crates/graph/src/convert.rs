@@ -18,11 +18,7 @@ impl WeightedGraph {
         Ty: EdgeType,
         Ix: IndexType,
     {
-        let kind = if graph.is_directed() {
-            Kind::Directed
-        } else {
-            Kind::Undirected
-        };
+        let kind = if graph.is_directed() { Kind::Directed } else { Kind::Undirected };
         let ids: Vec<String> = graph.node_weights().map(N::to_string).collect();
         let mut builder = GraphBuilder::new(kind);
         let mut seen = foldhash::HashSet::default();

@@ -17,11 +17,7 @@ pub struct Listing {
 
 impl fmt::Display for Listing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "line {} ({:?} to {:?}, ",
-            self.line, self.source, self.target
-        )?;
+        write!(f, "line {} ({:?} to {:?}, ", self.line, self.source, self.target)?;
         match self.weight {
             Some(weight) => write!(f, "weight {weight})"),
             None => write!(f, "blank)"),

@@ -101,10 +101,7 @@ impl Graph {
 
     /// The edge between two nodes.
     pub fn edge(&self, ends: [u32; 2]) -> Option<u32> {
-        self.ends
-            .binary_search(&self.kind.arrange(ends))
-            .ok()
-            .map(|edge| edge as u32)
+        self.ends.binary_search(&self.kind.arrange(ends)).ok().map(|edge| edge as u32)
     }
 
     /// Columns with a value for each node.
@@ -134,11 +131,7 @@ impl Graph {
         if !self.ends.is_sorted_by(|a, b| a < b) || !self.ends.iter().all(sound) {
             return Err(Error::Inconsistent("edges"));
         }
-        self.node_attributes
-            .iter()
-            .try_for_each(|column| column.check_length(nodes))?;
-        self.edge_attributes
-            .iter()
-            .try_for_each(|column| column.check_length(self.ends.len()))
+        self.node_attributes.iter().try_for_each(|column| column.check_length(nodes))?;
+        self.edge_attributes.iter().try_for_each(|column| column.check_length(self.ends.len()))
     }
 }

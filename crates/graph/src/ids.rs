@@ -19,9 +19,7 @@ impl Ids {
     }
 
     pub fn get(&self, node: u32) -> &str {
-        let start = node
-            .checked_sub(1)
-            .map_or(0, |before| self.ends[before as usize]);
+        let start = node.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
         &self.text[start..self.ends[node as usize]]
     }
 
@@ -73,17 +71,13 @@ fn start_of(id: &str) -> u64 {
     (0..8)
         .rev()
         .zip(id.bytes())
-        .fold(0, |start, (place, byte)| {
-            start | u64::from(byte) << (8 * place)
-        })
+        .fold(0, |start, (place, byte)| start | u64::from(byte) << (8 * place))
 }
 
 impl Interner {
     /// The numbers of several ids. Looking them up together lets their cache misses overlap.
     pub fn intern_all<'a>(&mut self, batch: impl Iterator<Item = &'a str>) -> Vec<u32> {
-        let keyed: Vec<_> = batch
-            .map(|id| (id, self.hasher.hash_one(id), start_of(id)))
-            .collect();
+        let keyed: Vec<_> = batch.map(|id| (id, self.hasher.hash_one(id), start_of(id))).collect();
         let Self { ids, table, hasher } = self;
         let intern = |(id, hash, start): (&str, u64, u64)| {
             let len = id.len() as u32;
@@ -108,9 +102,7 @@ impl Interner {
     pub fn sort_into(self, sorted: &mut Ids) -> Vec<u32> {
         let mut order: Vec<_> = self.table.into_iter().collect();
         order.par_sort_unstable_by(|a, b| {
-            a.start
-                .cmp(&b.start)
-                .then_with(|| self.ids.get(a.node).cmp(self.ids.get(b.node)))
+            a.start.cmp(&b.start).then_with(|| self.ids.get(a.node).cmp(self.ids.get(b.node)))
         });
         let mut position = vec![0; order.len()];
         for Entry { node, .. } in order {

@@ -14,11 +14,7 @@ pub fn line_graph(graph: &Graph, max_arcs: u32) -> Result<DiGraph<[u32; 2], ()>,
     let count: u64 = predecessor_counts(graph).sum();
     let limit = u64::from(max_arcs.min(u32::MAX - 1));
     if count > limit {
-        return Err(Error::TooLarge {
-            what: "arcs of the line graph",
-            count,
-            limit,
-        });
+        return Err(Error::TooLarge { what: "arcs of the line graph", count, limit });
     }
     let mut line = DiGraph::with_capacity(graph.edge_count(), count as usize);
     let mut arriving = vec![Vec::new(); graph.node_count()];
@@ -60,11 +56,7 @@ impl LineOperator {
             spread.extend(tails(kind, ends).map(|node| (edge, node, scale)));
             own.push((1.0 - returns(kind, ends) as f32) * scale * scale);
         }
-        Self {
-            collect,
-            spread,
-            own,
-        }
+        Self { collect, spread, own }
     }
 }
 
@@ -81,9 +73,7 @@ fn tails(kind: Kind, [source, target]: [u32; 2]) -> impl Iterator<Item = u32> {
 
 /// Through how many nodes an edge reaches itself.
 fn returns(kind: Kind, ends: [u32; 2]) -> u64 {
-    heads(kind, ends)
-        .filter(|&head| tails(kind, ends).any(|tail| tail == head))
-        .count() as u64
+    heads(kind, ends).filter(|&head| tails(kind, ends).any(|tail| tail == head)).count() as u64
 }
 
 fn predecessor_counts(graph: &Graph) -> impl Iterator<Item = u64> {
@@ -93,9 +83,6 @@ fn predecessor_counts(graph: &Graph) -> impl Iterator<Item = u64> {
         arriving[node as usize] += 1;
     }
     graph.ends().iter().map(move |&ends| {
-        tails(kind, ends)
-            .map(|node| arriving[node as usize])
-            .sum::<u64>()
-            - returns(kind, ends)
+        tails(kind, ends).map(|node| arriving[node as usize]).sum::<u64>() - returns(kind, ends)
     })
 }

@@ -16,12 +16,8 @@ pub struct Question<'a> {
 impl Question<'_> {
     /// Whether the question's nodes, edge and attributes are within a graph.
     pub fn fits(&self, graph: &Graph) -> bool {
-        self.ends
-            .iter()
-            .all(|&end| (end as usize) < graph.node_count())
-            && self
-                .edge
-                .is_none_or(|edge| (edge as usize) < graph.edge_count())
+        self.ends.iter().all(|&end| (end as usize) < graph.node_count())
+            && self.edge.is_none_or(|edge| (edge as usize) < graph.edge_count())
             && self.attributes.len() == graph.edge_attributes().len()
     }
 
@@ -42,20 +38,12 @@ impl Questions {
     /// Asks about edges of the graph. A number that is none of its edges gives a question that does
     /// not [fit](Question::fits) it.
     pub fn about_edges(graph: &Graph, edges: &[u32]) -> Self {
-        let mut questions = Self {
-            pairs: Vec::with_capacity(edges.len()),
-            attributes: Vec::new(),
-        };
+        let mut questions = Self { pairs: Vec::with_capacity(edges.len()), attributes: Vec::new() };
         for &edge in edges {
-            let ends = graph
-                .ends()
-                .get(edge as usize)
-                .copied()
-                .unwrap_or([u32::MAX; 2]);
+            let ends = graph.ends().get(edge as usize).copied().unwrap_or([u32::MAX; 2]);
             let value = |column: usize| graph.edge_attributes()[column].values().get(edge as usize);
-            questions.push(graph, ends, Some(edge), |column| {
-                value(column).copied().unwrap_or(f64::NAN)
-            });
+            questions
+                .push(graph, ends, Some(edge), |column| value(column).copied().unwrap_or(f64::NAN));
         }
         questions
     }
@@ -70,8 +58,7 @@ impl Questions {
         attribute: impl FnMut(usize) -> f64,
     ) {
         self.pairs.push((graph.kind().arrange(ends), edge));
-        self.attributes
-            .extend((0..graph.edge_attributes().len()).map(attribute));
+        self.attributes.extend((0..graph.edge_attributes().len()).map(attribute));
     }
 
     /// The number of questions.

@@ -25,11 +25,7 @@ impl Scope {
 
     /// The scope in which an edge belongs to its source, and that in which it belongs to its target.
     pub fn of_ends(kind: Kind) -> [Self; 2] {
-        if kind == Kind::Directed {
-            [Self::Leaving, Self::Arriving]
-        } else {
-            [Self::All; 2]
-        }
+        if kind == Kind::Directed { [Self::Leaving, Self::Arriving] } else { [Self::All; 2] }
     }
 
     /// The nodes that have an edge in this scope. A self loop has one.
@@ -48,10 +44,7 @@ impl Scope {
     /// How many of the given edges each node of a graph has in this scope.
     pub fn degrees(self, graph: &Graph, edges: impl IntoIterator<Item = u32>) -> Vec<u32> {
         let mut degrees = vec![0; graph.node_count()];
-        for &ends in edges
-            .into_iter()
-            .filter_map(|edge| graph.ends().get(edge as usize))
-        {
+        for &ends in edges.into_iter().filter_map(|edge| graph.ends().get(edge as usize)) {
             self.owners(ends).for_each(|node| degrees[node] += 1);
         }
         degrees

@@ -31,12 +31,7 @@ impl Split {
         let (test, calibration) = (take(&mut rest, test), take(&mut rest, calibration));
         let tenth = rest.len().div_ceil(10);
         let validation = take(&mut rest, tenth);
-        Self {
-            fit: take(&mut rest, usize::MAX),
-            validation,
-            calibration,
-            test,
-        }
+        Self { fit: take(&mut rest, usize::MAX), validation, calibration, test }
     }
 }
 
@@ -65,19 +60,13 @@ impl Hiding {
     pub fn choose(self, graph: &Graph, edges: &[u32], seed: u64) -> Vec<u32> {
         let mut random = generator(seed, "hiding");
         let ends = |edge: u32| graph.ends()[edge as usize].map(|node| node as usize);
-        let edges = edges
-            .iter()
-            .copied()
-            .filter(|&edge| (edge as usize) < graph.edge_count());
+        let edges = edges.iter().copied().filter(|&edge| (edge as usize) < graph.edge_count());
         match self {
             Self::Random => edges.filter(|_| random.random_bool(0.2)).collect(),
             Self::Nodes => {
-                let gone: Vec<_> = (0..graph.node_count())
-                    .map(|_| random.random_bool(0.1))
-                    .collect();
-                edges
-                    .filter(|&edge| ends(edge).iter().any(|&node| gone[node]))
-                    .collect()
+                let gone: Vec<_> =
+                    (0..graph.node_count()).map(|_| random.random_bool(0.1)).collect();
+                edges.filter(|&edge| ends(edge).iter().any(|&node| gone[node])).collect()
             }
             Self::Hubs | Self::Leaves => {
                 let degrees = graph.degrees();

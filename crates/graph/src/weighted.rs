@@ -50,11 +50,7 @@ impl WeightedGraph {
 
     /// The edges that have a weight, in order.
     pub fn known_edges(&self) -> Vec<u32> {
-        (0..)
-            .zip(&self.weights)
-            .filter(|(_, weight)| !weight.is_nan())
-            .map(|(e, _)| e)
-            .collect()
+        (0..).zip(&self.weights).filter(|(_, weight)| !weight.is_nan()).map(|(e, _)| e).collect()
     }
 
     /// The rows without a weight, in the order in which they were given.
@@ -81,16 +77,9 @@ impl WeightedGraph {
     pub fn hiding(&self, edges: &[u32]) -> Self {
         let mut hidden = self.clone();
         for &edge in edges {
-            if let Some(weight) = hidden
-                .weights
-                .get_mut(edge as usize)
-                .filter(|w| !w.is_nan())
-            {
+            if let Some(weight) = hidden.weights.get_mut(edge as usize).filter(|w| !w.is_nan()) {
                 *weight = f64::NAN;
-                hidden.blanks.push(Blank {
-                    edge,
-                    ends: self.graph.ends[edge as usize],
-                });
+                hidden.blanks.push(Blank { edge, ends: self.graph.ends[edge as usize] });
             }
         }
         hidden
@@ -98,9 +87,7 @@ impl WeightedGraph {
 
     /// Replaces the node attributes. Each has a value for each node, in the graph's numbering.
     pub fn set_node_attributes(&mut self, mut columns: Vec<Attribute>) -> Result<(), Error> {
-        columns
-            .iter()
-            .try_for_each(|column| column.check_length(self.graph.node_count()))?;
+        columns.iter().try_for_each(|column| column.check_length(self.graph.node_count()))?;
         columns.sort_by_key(|column| column.name().to_lowercase());
         Arc::make_mut(&mut self.graph).node_attributes = columns;
         Ok(())

@@ -9,13 +9,7 @@ use proptest::prelude::*;
 
 /// A graph in which a pair's weight depends on the pair alone.
 fn graph(kind: Kind, pairs: impl IntoIterator<Item = (u8, u8)>) -> WeightedGraph {
-    let row = |(u, v): (u8, u8)| {
-        (
-            u.to_string(),
-            v.to_string(),
-            Some(f64::from(u) * f64::from(v)),
-        )
-    };
+    let row = |(u, v): (u8, u8)| (u.to_string(), v.to_string(), Some(f64::from(u) * f64::from(v)));
     WeightedGraph::from_edges(kind, pairs.into_iter().map(row)).unwrap()
 }
 
@@ -72,10 +66,7 @@ proptest! {
 #[test]
 fn a_line_graph_past_its_limit_is_refused() {
     let star = graph(Kind::Undirected, (1..=200).map(|leaf| (0, leaf)));
-    assert!(matches!(
-        line_graph(star.graph(), 1000),
-        Err(Error::TooLarge { count: 39_800, .. })
-    ));
+    assert!(matches!(line_graph(star.graph(), 1000), Err(Error::TooLarge { count: 39_800, .. })));
 }
 
 #[test]
@@ -83,11 +74,7 @@ fn bipartite_sides_stay_apart() {
     let data = graph(Kind::Bipartite, [(1, 1), (1, 2)]);
     let node = |id, side| data.graph().node(id, side);
     assert_eq!(
-        [
-            node("1", Side::Source),
-            node("1", Side::Target),
-            node("2", Side::Source)
-        ],
+        [node("1", Side::Source), node("1", Side::Target), node("2", Side::Source)],
         [Some(0), Some(1), None]
     );
 }
@@ -102,28 +89,13 @@ fn repeated_rows_agree_or_are_combined() {
         builder.build().map(|data| data.weights().to_vec())
     };
     assert_eq!(build(Repeats::Refuse, ("b", "a", Some(1.0))), Ok(vec![1.0]));
-    assert!(matches!(
-        build(Repeats::Refuse, ("b", "a", Some(3.0))),
-        Err(Error::BothWays(_))
-    ));
-    assert!(matches!(
-        build(Repeats::Refuse, ("a", "b", Some(3.0))),
-        Err(Error::Repeated(_))
-    ));
-    assert!(matches!(
-        build(Repeats::Sum, ("b", "a", None)),
-        Err(Error::BothWays(_))
-    ));
-    assert!(matches!(
-        build(Repeats::Sum, ("a", "c", Some(f64::NAN))),
-        Err(Error::NotFinite(_))
-    ));
-    for (repeats, weight) in [
-        (Repeats::Sum, 4.0),
-        (Repeats::Mean, 2.0),
-        (Repeats::Min, 1.0),
-        (Repeats::Max, 3.0),
-    ] {
+    assert!(matches!(build(Repeats::Refuse, ("b", "a", Some(3.0))), Err(Error::BothWays(_))));
+    assert!(matches!(build(Repeats::Refuse, ("a", "b", Some(3.0))), Err(Error::Repeated(_))));
+    assert!(matches!(build(Repeats::Sum, ("b", "a", None)), Err(Error::BothWays(_))));
+    assert!(matches!(build(Repeats::Sum, ("a", "c", Some(f64::NAN))), Err(Error::NotFinite(_))));
+    for (repeats, weight) in
+        [(Repeats::Sum, 4.0), (Repeats::Mean, 2.0), (Repeats::Min, 1.0), (Repeats::Max, 3.0)]
+    {
         assert_eq!(build(repeats, ("a", "b", Some(3.0))), Ok(vec![weight]));
     }
 }
@@ -132,12 +104,7 @@ fn repeated_rows_agree_or_are_combined() {
 fn the_papers_split_is_a_seeded_partition() {
     let edges: Vec<u32> = (0..1000).collect();
     let split = Split::paper(&edges, 7);
-    let folds = [
-        &split.fit[..],
-        &split.validation,
-        &split.calibration,
-        &split.test,
-    ];
+    let folds = [&split.fit[..], &split.validation, &split.calibration, &split.test];
     assert_eq!(folds.map(<[u32]>::len), [360, 40, 400, 200]);
     let mut all = folds.concat();
     all.sort_unstable();
@@ -148,10 +115,7 @@ fn the_papers_split_is_a_seeded_partition() {
 
 #[test]
 fn each_pattern_hides_about_a_fifth_where_it_says() {
-    let data = graph(
-        Kind::Undirected,
-        (0..250).flat_map(|u| (0..u / 5).map(move |v| (u, v))),
-    );
+    let data = graph(Kind::Undirected, (0..250).flat_map(|u| (0..u / 5).map(move |v| (u, v))));
     let (graph, degrees) = (data.graph(), data.graph().degrees());
     let lesser_degree = |hiding: Hiding| {
         let hidden = hiding.choose(graph, &data.known_edges(), 1);
@@ -160,22 +124,12 @@ fn each_pattern_hides_about_a_fifth_where_it_says() {
             "{hiding:?}"
         );
         let lesser = |&edge: &u32| {
-            graph.ends()[edge as usize]
-                .map(|end| degrees[end as usize])
-                .into_iter()
-                .min()
+            graph.ends()[edge as usize].map(|end| degrees[end as usize]).into_iter().min()
         };
         hidden.iter().filter_map(lesser).sum::<u32>() as usize / hidden.len()
     };
     assert!(lesser_degree(Hiding::Leaves) + 5 < lesser_degree(Hiding::Random));
     assert!(lesser_degree(Hiding::Random) + 5 < lesser_degree(Hiding::Hubs));
     let hidden = Scope::All.degrees(graph, Hiding::Nodes.choose(graph, &data.known_edges(), 1));
-    assert!(
-        hidden
-            .iter()
-            .zip(&degrees)
-            .filter(|(hidden, all)| hidden == all)
-            .count()
-            > 10
-    );
+    assert!(hidden.iter().zip(&degrees).filter(|(hidden, all)| hidden == all).count() > 10);
 }

@@ -56,23 +56,10 @@ impl Optimizer for Adam {
             with_values(gradient, |gradient| {
                 vectorized(
                     #[inline(always)]
-                    || {
-                        update(
-                            &mut values,
-                            gradient,
-                            first,
-                            second,
-                            corrections,
-                            self.settings,
-                        )
-                    },
+                    || update(&mut values, gradient, first, second, corrections, self.settings),
                 );
             })?;
-            variable.set(&Tensor::from_vec(
-                values,
-                variable.shape(),
-                variable.device(),
-            )?)?;
+            variable.set(&Tensor::from_vec(values, variable.shape(), variable.device())?)?;
         }
         Ok(())
     }
@@ -93,11 +80,7 @@ fn update(
     first: &mut [f32],
     second: &mut [f32],
     corrections: [f32; 2],
-    AdamSettings {
-        rate,
-        penalty,
-        decay,
-    }: AdamSettings,
+    AdamSettings { rate, penalty, decay }: AdamSettings,
 ) {
     // Dead neurons decay towards subnormal numbers, which many processors handle slowly.
     let flush = |value: f32, least: f32| if value.abs() < least { 0.0 } else { value };

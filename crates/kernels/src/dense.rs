@@ -41,46 +41,27 @@ pub(crate) fn sum_into(total: &mut [f32], parts: Vec<Buffer>) {
 pub(crate) fn forward(run: &[Bound], input: &[f32], workspace: &Workspace) -> Vec<Buffer> {
     let rows = input.len() / run[0].inputs();
     let per_task = task_rows(rows);
-    let mut outputs: Vec<_> = run
-        .iter()
-        .map(|l| workspace.take(rows * l.step.width))
-        .collect();
+    let mut outputs: Vec<_> = run.iter().map(|l| workspace.take(rows * l.step.width)).collect();
     let mut tasks: Vec<Vec<_>> = (0..rows.div_ceil(per_task)).map(|_| Vec::new()).collect();
     for (output, layer) in outputs.iter_mut().zip(run) {
-        for (task, part) in tasks
-            .iter_mut()
-            .zip(output.chunks_mut(per_task * layer.step.width))
-        {
+        for (task, part) in tasks.iter_mut().zip(output.chunks_mut(per_task * layer.step.width)) {
             task.push(part);
         }
     }
     let inputs = input.par_chunks(per_task * run[0].inputs());
-    tasks
-        .into_par_iter()
-        .zip(inputs)
-        .enumerate()
-        .for_each(|(task, (mut parts, input))| {
-            for (first, mut values) in (0..)
-                .step_by(BLOCK)
-                .zip(input.chunks(BLOCK * run[0].inputs()))
-            {
-                let count = values.len() / run[0].inputs();
-                for (layer, part) in run.iter().zip(&mut parts) {
-                    let width = layer.step.width;
-                    let block = &mut part[first * width..][..count * width];
-                    let start = if layer.step.bias {
-                        Start::Bias(layer.bias)
-                    } else {
-                        Start::Zero
-                    };
-                    matmul(block, start, Left::Plain(values), layer.weights, width);
-                    layer
-                        .step
-                        .activate(block, task * per_task + first, layer.noise);
-                    values = block;
-                }
+    tasks.into_par_iter().zip(inputs).enumerate().for_each(|(task, (mut parts, input))| {
+        for (first, mut values) in (0..).step_by(BLOCK).zip(input.chunks(BLOCK * run[0].inputs())) {
+            let count = values.len() / run[0].inputs();
+            for (layer, part) in run.iter().zip(&mut parts) {
+                let width = layer.step.width;
+                let block = &mut part[first * width..][..count * width];
+                let start = if layer.step.bias { Start::Bias(layer.bias) } else { Start::Zero };
+                matmul(block, start, Left::Plain(values), layer.weights, width);
+                layer.step.activate(block, task * per_task + first, layer.noise);
+                values = block;
             }
-        });
+        }
+    });
     outputs
 }
 
@@ -99,21 +80,14 @@ pub(crate) fn backward(
     let per_task = task_rows(rows);
     let widest = run.iter().map(|layer| layer.step.width).max().unwrap_or(0);
     let transposed = |(depth, layer): (usize, &Bound)| {
-        let weights = if depth > 0 || input_needed {
-            layer.weights
-        } else {
-            &[]
-        };
+        let weights = if depth > 0 || input_needed { layer.weights } else { &[] };
         let mut flipped = workspace.take(weights.len());
         transpose(&mut flipped, weights, layer.step.width);
         flipped
     };
     let transposed: Vec<_> = run.iter().enumerate().map(transposed).collect();
     let mut input_gradient = workspace.take(if input_needed { rows * inputs } else { 0 });
-    let mut targets: Vec<_> = input_gradient
-        .chunks_mut(per_task * inputs)
-        .map(Some)
-        .collect();
+    let mut targets: Vec<_> = input_gradient.chunks_mut(per_task * inputs).map(Some).collect();
     targets.resize_with(rows.div_ceil(per_task), || None);
 
     let task = |(task, mut target): (usize, Option<&mut [f32]>)| {
@@ -146,13 +120,7 @@ pub(crate) fn backward(
                     _ => &mut below[..],
                 };
                 let passed = &mut passed[..count * from];
-                matmul(
-                    passed,
-                    Start::Zero,
-                    Left::Plain(slopes),
-                    &transposed[depth],
-                    from,
-                );
+                matmul(passed, Start::Zero, Left::Plain(slopes), &transposed[depth], from);
                 std::mem::swap(&mut above, &mut below);
             }
         }

@@ -75,25 +75,15 @@ impl Network {
         let result = outputs.last().map_or_else(Vec::new, |last| last.to_vec());
         let (network, workspace) = (self.clone(), workspace.clone());
         attach(parameters, result, shape.into(), move |gradient| {
-            let values: Vec<&[f32]> = [&input[..]]
-                .into_iter()
-                .chain(outputs.iter().map(|output| &output[..]))
-                .collect();
-            backward(
-                &network.bind(&aligned, noise),
-                &values,
-                gradient,
-                &workspace,
-            )
+            let values: Vec<&[f32]> =
+                [&input[..]].into_iter().chain(outputs.iter().map(|output| &output[..])).collect();
+            backward(&network.bind(&aligned, noise), &values, gradient, &workspace)
         })
     }
 
     fn check_parameters(&self, count: usize) -> Result<()> {
         if count != self.parameter_count() {
-            bail!(
-                "the network has {} parameters, not {count}",
-                self.parameter_count()
-            );
+            bail!("the network has {} parameters, not {count}", self.parameter_count());
         }
         Ok(())
     }
@@ -103,11 +93,8 @@ impl Network {
         for (depth, step) in self.0.iter().enumerate() {
             let rows = match &step.map {
                 &Map::Dense { inputs } => {
-                    let fits = dense_width
-                        .replace(step.width)
-                        .is_none_or(|width| width == inputs);
-                    len.checked_div(inputs)
-                        .filter(|rows| fits && rows * inputs == len)
+                    let fits = dense_width.replace(step.width).is_none_or(|width| width == inputs);
+                    len.checked_div(inputs).filter(|rows| fits && rows * inputs == len)
                 }
                 Map::Sparse(matrix) => {
                     dense_width = None;
@@ -119,10 +106,7 @@ impl Network {
                 _ => bail!("step {depth} does not fit the {len} values before it"),
             }
         }
-        let last = self
-            .0
-            .last()
-            .ok_or_else(|| Error::msg("the network has no steps"))?;
+        let last = self.0.last().ok_or_else(|| Error::msg("the network has no steps"))?;
         Ok((len / last.width, last.width))
     }
 
@@ -131,57 +115,37 @@ impl Network {
             let (own, rest) = parameters.split_at(step.parameter_count());
             let (weights, bias) = own.split_at(step.weight_count());
             parameters = rest;
-            Bound {
-                step,
-                weights,
-                bias,
-                noise: noise.map(|seed| scramble(scramble(seed) ^ depth)),
-            }
+            Bound { step, weights, bias, noise: noise.map(|seed| scramble(scramble(seed) ^ depth)) }
         };
         (1..).zip(self.0.iter()).map(bind).collect()
     }
 }
 
 fn both_dense(a: &Bound, b: &Bound) -> bool {
-    matches!(
-        (&a.step.map, &b.step.map),
-        (Map::Dense { .. }, Map::Dense { .. })
-    )
+    matches!((&a.step.map, &b.step.map), (Map::Dense { .. }, Map::Dense { .. }))
 }
 
 fn forward_run(run: &[Bound], input: &[f32], workspace: &Workspace) -> Vec<Buffer> {
-    let Bound {
-        step, bias, noise, ..
-    } = run[0];
+    let Bound { step, bias, noise, .. } = run[0];
     let Map::Sparse(matrix) = &step.map else {
         return dense::forward(run, input, workspace);
     };
     let mut output = workspace.take(matrix.rows() * step.width);
-    matrix
-        .by_row
-        .multiply(&mut output, input, step.width, |block, first_row| {
-            if step.bias {
-                vectorized(
-                    #[inline(always)]
-                    || {
-                        block
-                            .chunks_exact_mut(step.width)
-                            .for_each(|row| add(row, bias))
-                    },
-                );
-            }
-            step.activate(block, first_row, noise);
-        });
+    matrix.by_row.multiply(&mut output, input, step.width, |block, first_row| {
+        if step.bias {
+            vectorized(
+                #[inline(always)]
+                || block.chunks_exact_mut(step.width).for_each(|row| add(row, bias)),
+            );
+        }
+        step.activate(block, first_row, noise);
+    });
     vec![output]
 }
 
 /// The parameters' gradient. `values` are the input and then each step's output.
 fn backward(steps: &[Bound], values: &[&[f32]], outer: &[f32], workspace: &Workspace) -> Vec<f32> {
-    let count = |run: &[Bound]| {
-        run.iter()
-            .map(|bound| bound.step.parameter_count())
-            .sum::<usize>()
-    };
+    let count = |run: &[Bound]| run.iter().map(|bound| bound.step.parameter_count()).sum::<usize>();
     let mut result = vec![0.0; count(steps)];
     let mut gradient = workspace.take(outer.len());
     gradient.copy_from_slice(outer);
@@ -191,19 +155,12 @@ fn backward(steps: &[Bound], values: &[&[f32]], outer: &[f32], workspace: &Works
         let own = &mut result[count(&steps[..start])..][..count(run)];
         let Bound { step, noise, .. } = run[0];
         gradient = match &step.map {
-            Map::Dense { .. } => dense::backward(
-                run,
-                &values[start..=end],
-                &gradient,
-                own,
-                start > 0,
-                workspace,
-            ),
+            Map::Dense { .. } => {
+                dense::backward(run, &values[start..=end], &gradient, own, start > 0, workspace)
+            }
             Map::Sparse(matrix) => {
                 let per_task = dense::task_rows(matrix.rows()) * step.width;
-                let tasks = gradient
-                    .par_chunks_mut(per_task)
-                    .zip(values[end].par_chunks(per_task));
+                let tasks = gradient.par_chunks_mut(per_task).zip(values[end].par_chunks(per_task));
                 let parts = tasks.map(|(gradient, output)| {
                     let mut sums = workspace.take(own.len());
                     sums.fill(0.0);
@@ -216,9 +173,7 @@ fn backward(steps: &[Bound], values: &[&[f32]], outer: &[f32], workspace: &Works
                 let parts = parts.collect();
                 dense::sum_into(own, parts);
                 let mut passed = workspace.take(if start > 0 { values[start].len() } else { 0 });
-                matrix
-                    .by_column
-                    .multiply(&mut passed, &gradient, step.width, |_, _| ());
+                matrix.by_column.multiply(&mut passed, &gradient, step.width, |_, _| ());
                 passed
             }
         };

@@ -22,9 +22,7 @@ pub(crate) fn with_values<T>(tensor: &Tensor, read: impl FnOnce(&[f32]) -> T) ->
     let (storage, layout) = tensor.storage_and_layout();
     match (&*storage, layout.contiguous_offsets()) {
         (Storage::Cpu(storage), Some((start, end))) => Ok(read(&storage.as_slice()?[start..end])),
-        _ => Err(Error::msg(
-            "fused operations need a contiguous tensor on the CPU",
-        )),
+        _ => Err(Error::msg("fused operations need a contiguous tensor on the CPU")),
     }
 }
 
@@ -36,11 +34,7 @@ pub(crate) fn attach(
     shape: Shape,
     backward: impl Fn(&[f32]) -> Vec<f32> + Send + Sync + 'static,
 ) -> Result<Tensor> {
-    argument.apply_op1(Finished {
-        values: Mutex::new(values),
-        shape,
-        backward,
-    })
+    argument.apply_op1(Finished { values: Mutex::new(values), shape, backward })
 }
 
 struct Finished<F> {
@@ -56,10 +50,7 @@ impl<F: Fn(&[f32]) -> Vec<f32>> CustomOp1 for Finished<F> {
 
     fn cpu_fwd(&self, _: &CpuStorage, _: &Layout) -> Result<(CpuStorage, Shape)> {
         let mut values = self.values.lock().map_err(Error::msg)?;
-        Ok((
-            CpuStorage::F32(std::mem::take(&mut values)),
-            self.shape.clone(),
-        ))
+        Ok((CpuStorage::F32(std::mem::take(&mut values)), self.shape.clone()))
     }
 
     fn bwd(&self, argument: &Tensor, _: &Tensor, gradient: &Tensor) -> Result<Option<Tensor>> {

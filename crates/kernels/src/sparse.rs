@@ -30,10 +30,7 @@ impl Sparse {
 
     /// The matrix that picks the given rows out of `count`.
     pub fn select(picked: impl IntoIterator<Item = u32>, count: usize) -> Result<Self> {
-        let entries: Vec<_> = (0..)
-            .zip(picked)
-            .map(|(row, from)| (row, from, 1.0))
-            .collect();
+        let entries: Vec<_> = (0..).zip(picked).map(|(row, from)| (row, from, 1.0)).collect();
         Self::new(entries.len(), count, &entries)
     }
 
@@ -50,11 +47,7 @@ impl Sparse {
     /// The product with `dense`, which has a row of `width` values for each column.
     pub fn product(&self, dense: &[f32], width: usize) -> Result<Vec<f32>> {
         if width == 0 || dense.len() != self.columns() * width {
-            bail!(
-                "{} values are not {} rows of {width}",
-                dense.len(),
-                self.columns()
-            );
+            bail!("{} values are not {} rows of {width}", dense.len(), self.columns());
         }
         let mut out = vec![0.0; self.rows() * width];
         self.by_row.multiply(&mut out, dense, width, |_, _| ());
@@ -71,9 +64,7 @@ pub(crate) struct Compressed {
 impl Compressed {
     fn new(lines: usize, entries: impl Iterator<Item = (u32, u32, f32)> + Clone) -> Self {
         let mut starts = vec![0; lines + 2];
-        entries
-            .clone()
-            .for_each(|(line, ..)| starts[line as usize + 2] += 1);
+        entries.clone().for_each(|(line, ..)| starts[line as usize + 2] += 1);
         for line in 2..starts.len() {
             starts[line] += starts[line - 1];
         }
@@ -84,10 +75,7 @@ impl Compressed {
             *next += 1;
         }
         starts.pop();
-        Self {
-            starts,
-            entries: sorted,
-        }
+        Self { starts, entries: sorted }
     }
 
     /// Writes the product, and hands each block and its first row to `finish` while it is cached.
@@ -98,24 +86,22 @@ impl Compressed {
         width: usize,
         finish: impl Fn(&mut [f32], usize) + Sync,
     ) {
-        out.par_chunks_mut(BLOCK * width)
-            .enumerate()
-            .for_each(|(index, block)| {
-                let first = index * BLOCK;
-                vectorized(
-                    #[inline(always)]
-                    || {
-                        let spans = self.starts[first..].windows(2);
-                        for (row, span) in block.chunks_exact_mut(width).zip(spans) {
-                            let entries = &self.entries[span[0]..span[1]];
-                            let done = combine::<64>(row, 0, entries, dense);
-                            let done = combine::<3>(row, done, entries, dense);
-                            combine::<1>(row, done, entries, dense);
-                        }
-                    },
-                );
-                finish(block, first);
-            });
+        out.par_chunks_mut(BLOCK * width).enumerate().for_each(|(index, block)| {
+            let first = index * BLOCK;
+            vectorized(
+                #[inline(always)]
+                || {
+                    let spans = self.starts[first..].windows(2);
+                    for (row, span) in block.chunks_exact_mut(width).zip(spans) {
+                        let entries = &self.entries[span[0]..span[1]];
+                        let done = combine::<64>(row, 0, entries, dense);
+                        let done = combine::<3>(row, done, entries, dense);
+                        combine::<1>(row, done, entries, dense);
+                    }
+                },
+            );
+            finish(block, first);
+        });
     }
 }
 

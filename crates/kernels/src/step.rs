@@ -27,24 +27,12 @@ pub struct Step {
 impl Step {
     /// x ↦ x · W + b. Its parameters are W, as `inputs × outputs`, and then b.
     pub fn dense(inputs: usize, outputs: usize) -> Self {
-        Self {
-            map: Map::Dense { inputs },
-            width: outputs,
-            bias: true,
-            relu: false,
-            dropout: 0.0,
-        }
+        Self { map: Map::Dense { inputs }, width: outputs, bias: true, relu: false, dropout: 0.0 }
     }
 
     /// x ↦ `matrix` · x, on rows of `width` values.
     pub fn sparse(matrix: Arc<Sparse>, width: usize) -> Self {
-        Self {
-            map: Map::Sparse(matrix),
-            width,
-            bias: false,
-            relu: false,
-            dropout: 0.0,
-        }
+        Self { map: Map::Sparse(matrix), width, bias: false, relu: false, dropout: 0.0 }
     }
 
     /// Sets whether a bias is added.
@@ -54,11 +42,7 @@ impl Step {
 
     /// Adds a ReLU, after which training drops each value with probability `dropout`.
     pub fn relu(self, dropout: f32) -> Self {
-        Self {
-            relu: true,
-            dropout,
-            ..self
-        }
+        Self { relu: true, dropout, ..self }
     }
 
     pub(crate) fn weight_count(&self) -> usize {
@@ -87,9 +71,9 @@ impl Step {
         vectorized(
             #[inline(always)]
             move || match noise.filter(|_| dropped_below > 0) {
-                None => block
-                    .iter_mut()
-                    .for_each(|value| *value = edgecp_linalg::greater(0.0, *value)),
+                None => {
+                    block.iter_mut().for_each(|value| *value = edgecp_linalg::greater(0.0, *value))
+                }
                 Some(noise) => {
                     let mut counter = noise.wrapping_add((first_row * self.width) as u32);
                     for value in block {
@@ -123,9 +107,7 @@ impl Step {
                     }
                 }
                 if self.bias {
-                    gradient
-                        .chunks_exact(self.width)
-                        .for_each(|row| add(bias_gradient, row));
+                    gradient.chunks_exact(self.width).for_each(|row| add(bias_gradient, row));
                 }
             },
         );

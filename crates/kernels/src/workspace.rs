@@ -17,19 +17,12 @@ impl Workspace {
             let mut spare = self.spare();
             let fits =
                 |&index: &usize| (len + LINE..=2 * (len + LINE)).contains(&spare[index].len());
-            let best = (0..spare.len())
-                .filter(fits)
-                .min_by_key(|&index| spare[index].len());
+            let best = (0..spare.len()).filter(fits).min_by_key(|&index| spare[index].len());
             best.map(|index| spare.swap_remove(index))
         };
         let values = reused.unwrap_or_else(|| vec![0.0; len + LINE]);
         let start = values.as_ptr().align_offset(4 * LINE).min(LINE);
-        Buffer {
-            values,
-            start,
-            len,
-            home: self.clone(),
-        }
+        Buffer { values, start, len, home: self.clone() }
     }
 
     fn spare(&self) -> MutexGuard<'_, Vec<Vec<f32>>> {

@@ -30,12 +30,7 @@ fn assert_same(ours: &Tensor, stock: &Tensor, parameters: &Var) -> Result<()> {
     )?;
     let gradient = |output: &Tensor| {
         Ok::<_, candle_core::Error>(
-            (output * &probe)?
-                .sum_all()?
-                .backward()?
-                .get(parameters)
-                .unwrap()
-                .clone(),
+            (output * &probe)?.sum_all()?.backward()?.get(parameters).unwrap().clone(),
         )
     };
     assert_close(&gradient(ours)?, &gradient(stock)?)
@@ -47,37 +42,24 @@ struct Parts<'a>(&'a Var, usize);
 impl Parts<'_> {
     fn next(&mut self, rows: usize, columns: usize) -> Result<Tensor> {
         self.1 += rows * columns;
-        self.0
-            .narrow(0, self.1 - rows * columns, rows * columns)?
-            .reshape((rows, columns))
+        self.0.narrow(0, self.1 - rows * columns, rows * columns)?.reshape((rows, columns))
     }
 
     fn dense(&mut self, input: &Tensor, outputs: usize) -> Result<Tensor> {
-        input
-            .matmul(&self.next(input.dim(1)?, outputs)?)?
-            .broadcast_add(&self.next(1, outputs)?)
+        input.matmul(&self.next(input.dim(1)?, outputs)?)?.broadcast_add(&self.next(1, outputs)?)
     }
 }
 
 /// A sparse matrix with repeated entries and empty rows, and the same as a dense one.
 fn sparse(rows: usize, columns: usize) -> Result<(Sparse, Tensor)> {
     let entries: Vec<_> = (0..3 * rows)
-        .map(|i| {
-            (
-                (i * i % rows) as u32,
-                (i * 7 % columns) as u32,
-                (i as f32).cos(),
-            )
-        })
+        .map(|i| ((i * i % rows) as u32, (i * 7 % columns) as u32, (i as f32).cos()))
         .collect();
     let mut dense = vec![0.0; rows * columns];
     entries
         .iter()
         .for_each(|&(row, column, value)| dense[row as usize * columns + column as usize] += value);
-    Ok((
-        Sparse::new(rows, columns, &entries)?,
-        matrix(dense, columns)?,
-    ))
+    Ok((Sparse::new(rows, columns, &entries)?, matrix(dense, columns)?))
 }
 
 #[test]
@@ -94,25 +76,14 @@ fn dense_and_sparse_steps_match() -> Result<()> {
         ]);
         let parameters = Var::new(wave(network.parameter_count(), 1.3), &Device::Cpu)?;
         let input = wave(rows * 5, 0.9);
-        let ours = network.forward(
-            input.clone().into(),
-            &parameters,
-            None,
-            &Workspace::default(),
-        )?;
+        let ours =
+            network.forward(input.clone().into(), &parameters, None, &Workspace::default())?;
 
         let mut parts = Parts(&parameters, 0);
-        let hidden = parts
-            .dense(&matrix(input, 5)?, 20)?
-            .relu()?
-            .matmul(&parts.next(20, width)?)?;
-        let hidden = dense
-            .matmul(&hidden)?
-            .broadcast_add(&parts.next(1, width)?)?
-            .relu()?;
-        let hidden = parts
-            .dense(&hidden.reshape((rows, 2 * width))?, 17)?
-            .relu()?;
+        let hidden =
+            parts.dense(&matrix(input, 5)?, 20)?.relu()?.matmul(&parts.next(20, width)?)?;
+        let hidden = dense.matmul(&hidden)?.broadcast_add(&parts.next(1, width)?)?.relu()?;
+        let hidden = parts.dense(&hidden.reshape((rows, 2 * width))?, 17)?.relu()?;
         assert_same(&ours, &parts.dense(&hidden, 3)?, &parameters)?;
     }
     Ok(())
@@ -121,28 +92,13 @@ fn dense_and_sparse_steps_match() -> Result<()> {
 #[test]
 fn dropout_matches_given_its_mask() -> Result<()> {
     let network = Network::new(vec![Step::dense(4, 32).relu(0.25)]);
-    let (parameters, input) = (
-        Var::new(wave(network.parameter_count(), 1.3), &Device::Cpu)?,
-        wave(4 * 900, 0.9),
-    );
-    let forward = |noise| {
-        network.forward(
-            input.clone().into(),
-            &parameters,
-            noise,
-            &Workspace::default(),
-        )
-    };
-    let kept = |noise| {
-        forward(noise)?
-            .detach()
-            .gt(0.0)?
-            .to_dtype(candle_core::DType::F32)
-    };
-    let stock = (Parts(&parameters, 0)
-        .dense(&matrix(input.clone(), 4)?, 32)?
-        .relu()?
-        * kept(Some(1))?)?;
+    let (parameters, input) =
+        (Var::new(wave(network.parameter_count(), 1.3), &Device::Cpu)?, wave(4 * 900, 0.9));
+    let forward =
+        |noise| network.forward(input.clone().into(), &parameters, noise, &Workspace::default());
+    let kept = |noise| forward(noise)?.detach().gt(0.0)?.to_dtype(candle_core::DType::F32);
+    let stock =
+        (Parts(&parameters, 0).dense(&matrix(input.clone(), 4)?, 32)?.relu()? * kept(Some(1))?)?;
     assert_same(&forward(Some(1))?, &(stock / 0.75)?, &parameters)?;
 
     let share = |mask: Tensor| {
@@ -162,37 +118,20 @@ fn dropout_matches_given_its_mask() -> Result<()> {
 fn a_fused_loss_takes_part_in_the_graph() -> Result<()> {
     let values = Var::new(wave(9, 1.1), &Device::Cpu)?;
     let ours = fused_loss(&values, |values, gradient| {
-        gradient
-            .iter_mut()
-            .zip(values)
-            .for_each(|(slope, value)| *slope = 2.0 * value);
+        gradient.iter_mut().zip(values).for_each(|(slope, value)| *slope = 2.0 * value);
         values.iter().map(|value| value * value).sum()
     })?;
-    assert_same(
-        &(ours * 3.0)?.exp()?,
-        &(values.sqr()?.sum_all()? * 3.0)?.exp()?,
-        &values,
-    )
+    assert_same(&(ours * 3.0)?.exp()?, &(values.sqr()?.sum_all()? * 3.0)?.exp()?, &values)
 }
 
 #[test]
 fn adam_matches() -> Result<()> {
     let [ours, stock] = [(); 2].map(|()| Var::new(wave(37, 0.7), &Device::Cpu).unwrap());
-    let mut fused = Adam::new(
-        vec![ours.clone()],
-        AdamSettings {
-            rate: 0.01,
-            penalty: 0.3,
-            decay: 0.2,
-        },
-    )?;
+    let mut fused =
+        Adam::new(vec![ours.clone()], AdamSettings { rate: 0.01, penalty: 0.3, decay: 0.2 })?;
     let mut plain = AdamW::new(
         vec![stock.clone()],
-        ParamsAdamW {
-            lr: 0.01,
-            weight_decay: 0.2,
-            ..Default::default()
-        },
+        ParamsAdamW { lr: 0.01, weight_decay: 0.2, ..Default::default() },
     )?;
     for _ in 0..30 {
         fused.backward_step(&ours.sin()?.sum_all()?)?;
@@ -205,12 +144,7 @@ fn adam_matches() -> Result<()> {
 fn shapes_that_do_not_fit_are_errors() -> Result<()> {
     let parameters = Tensor::new(wave(8, 1.0), &Device::Cpu)?;
     let forward = |steps, len| {
-        Network::new(steps).forward(
-            vec![0.0; len].into(),
-            &parameters,
-            None,
-            &Workspace::default(),
-        )
+        Network::new(steps).forward(vec![0.0; len].into(), &parameters, None, &Workspace::default())
     };
     assert!(forward(vec![Step::dense(3, 2)], 6).is_ok());
     assert!(

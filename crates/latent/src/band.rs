@@ -63,21 +63,13 @@ impl LatentBand {
 
     fn arms(&self, pairs: &[[u32; 2]]) -> Result<Vec<Arms>, Error> {
         let (decoder, points) = (self.model.decoder(), self.model.points(pairs)?);
-        let bounds = self
-            .design
-            .bounder
-            .bounds(decoder, &points, self.radius)
-            .map_err(Error::backend)?;
+        let bounds =
+            self.design.bounder.bounds(decoder, &points, self.radius).map_err(Error::backend)?;
         let arms = |(centre, [lower, upper]): (f32, [f32; 2])| Arms {
             centre,
             lengths: [centre - lower, upper - centre].map(f64::from),
         };
-        Ok(decoder
-            .forward(&points)
-            .into_iter()
-            .zip(bounds)
-            .map(arms)
-            .collect())
+        Ok(decoder.forward(&points).into_iter().zip(bounds).map(arms).collect())
     }
 }
 

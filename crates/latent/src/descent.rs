@@ -63,35 +63,25 @@ impl Descent {
         kept: usize,
     ) -> Result<Vec<f32>, Error> {
         model.validate(1)?;
-        Error::unless(
-            examples.pairs.len() == examples.weights.len(),
-            "pairs and weights",
-        )?;
+        Error::unless(examples.pairs.len() == examples.weights.len(), "pairs and weights")?;
         let mut scores = vec![0.0; examples.pairs.len() * kept];
-        let blocks = examples
-            .pairs
-            .par_chunks(BLOCK)
-            .zip(examples.weights.par_chunks(BLOCK));
-        blocks
-            .zip(scores.par_chunks_mut(BLOCK * kept))
-            .try_for_each(|((pairs, weights), scores)| {
+        let blocks = examples.pairs.par_chunks(BLOCK).zip(examples.weights.par_chunks(BLOCK));
+        blocks.zip(scores.par_chunks_mut(BLOCK * kept)).try_for_each(
+            |((pairs, weights), scores)| {
                 let walker = |(&weight, scores)| Walker {
                     target: model.scale().shrink(weight),
                     taken: 0,
                     scores,
                 };
-                let walkers = weights
-                    .iter()
-                    .zip(scores.chunks_mut(kept))
-                    .map(walker)
-                    .collect();
+                let walkers = weights.iter().zip(scores.chunks_mut(kept)).map(walker).collect();
                 let starts = model.points(pairs)?;
                 vectorized(
                     #[inline(always)]
                     || self.walk(model.decoder(), design, starts, walkers),
                 );
                 Ok(())
-            })?;
+            },
+        )?;
         Ok(scores)
     }
 
@@ -124,9 +114,7 @@ impl Descent {
                         values.copy_within(last..last + width, span.start);
                     } else {
                         let values = values[span.clone()].iter_mut();
-                        values
-                            .zip(gradient)
-                            .for_each(|(value, slope)| *value += along * slope);
+                        values.zip(gradient).for_each(|(value, slope)| *value += along * slope);
                     }
                 }
                 if finished {
@@ -176,11 +164,7 @@ impl Descent {
 fn next_kink(values: &[f32], slopes: &[f32], sign: f32) -> f32 {
     let distance = |value: f32, slope: f32| {
         let distance = -value / (sign * slope);
-        if distance >= 0.0 {
-            distance
-        } else {
-            f32::INFINITY
-        }
+        if distance >= 0.0 { distance } else { f32::INFINITY }
     };
     reduce([values, slopes], f32::INFINITY, distance, lesser)
 }

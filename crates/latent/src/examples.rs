@@ -19,10 +19,8 @@ impl Examples {
     /// The edges of one of a graph's folds.
     pub fn of(graph: &Graph, fold: &Fold) -> Self {
         let ends = |edge: u32| graph.ends().get(edge as usize).copied();
-        let (pairs, weights) = fold
-            .iter()
-            .filter_map(|(e, weight)| Some((ends(e)?, weight)))
-            .unzip();
+        let (pairs, weights) =
+            fold.iter().filter_map(|(e, weight)| Some((ends(e)?, weight))).unzip();
         Self { pairs, weights }
     }
 

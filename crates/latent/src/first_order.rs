@@ -30,14 +30,8 @@ impl FirstOrder {
         alpha: Alpha,
     ) -> Result<Self, Error> {
         model.validate(1)?;
-        let (bare, Examples { pairs, weights }) = (
-            Self {
-                model,
-                norm,
-                floor: 0.0,
-            },
-            validation.sample(),
-        );
+        let (bare, Examples { pairs, weights }) =
+            (Self { model, norm, floor: 0.0 }, validation.sample());
         Ok(Self {
             floor: floor::choose(&bare.arms(&pairs)?, &weights, bare.model.scale(), alpha),
             ..bare
@@ -52,22 +46,14 @@ impl FirstOrder {
             centre,
             lengths: [self.norm.steepest(gradient).into(); 2],
         };
-        Ok(trace
-            .output
-            .iter()
-            .zip(gradients.chunks(decoder.inputs()))
-            .map(arms)
-            .collect())
+        Ok(trace.output.iter().zip(gradients.chunks(decoder.inputs())).map(arms).collect())
     }
 }
 
 impl Forecaster for FirstOrder {
     fn forecast(&self, questions: &[Question], _: Alpha) -> Result<Vec<Ladder>, Error> {
         let arms = self.arms(&Question::pairs(questions))?;
-        Ok(arms
-            .into_iter()
-            .map(|arms| arms.ladder(self.floor, self.model.scale()))
-            .collect())
+        Ok(arms.into_iter().map(|arms| arms.ladder(self.floor, self.model.scale())).collect())
     }
 
     fn validate(&self, _: &Graph) -> Result<(), Error> {

@@ -29,19 +29,12 @@ impl Arms {
 /// shortest.
 pub(crate) fn choose(arms: &[Arms], weights: &[f64], scale: Scale, alpha: Alpha) -> f64 {
     let total = |floor: f64| {
-        arms.iter()
-            .flat_map(|arms| arms.lengths)
-            .map(|arm| arm.max(floor))
-            .sum::<f64>()
+        arms.iter().flat_map(|arms| arms.lengths).map(|arm| arm.max(floor)).sum::<f64>()
     };
     let mean = total(0.0) / (2 * arms.len()) as f64;
     let width = |floor: f64| {
         let score = |(arms, &weight): (&Arms, &f64)| arms.ladder(floor, scale).score(weight);
-        total(floor)
-            * quantile(
-                &arms.iter().zip(weights).map(score).collect::<Vec<_>>(),
-                alpha,
-            )
+        total(floor) * quantile(&arms.iter().zip(weights).map(score).collect::<Vec<_>>(), alpha)
     };
     // From the top, so that the safest floor is taken where the fold is too small to tell.
     let floors = SHARES.iter().rev().map(|share| (share * mean).max(LEAST));

@@ -42,21 +42,13 @@ pub const EDGE_CP_FAST: Method = Method {
     train: |training, _| {
         let (model, alpha) = (training.shared(PairModel::train)?, training.settings.alpha);
         let validation = Examples::of(&training.graph, &training.validation);
-        Ok(Box::new(FirstOrder::new(
-            model,
-            Norm::Max,
-            &validation,
-            alpha,
-        )?))
+        Ok(Box::new(FirstOrder::new(model, Norm::Max, &validation, alpha)?))
     },
 };
 
 pub(crate) fn tuned(training: &Training, fold: &Fold, design: Design) -> Result<LatentBand, Error> {
     let model = training.shared(PairModel::train)?;
-    training
-        .settings
-        .progress
-        .report("searching for surrogates", 0, 1);
+    training.settings.progress.report("searching for surrogates", 0, 1);
     let [validation, fold] = [&training.validation, fold].map(|f| Examples::of(&training.graph, f));
     LatentBand::tuned(model, design, &validation, &fold, training.settings.alpha)
 }
@@ -72,10 +64,7 @@ pub(crate) fn scalable(
 
 pub(crate) fn converged(training: &Training, fold: &Fold) -> Result<LatentBand, Error> {
     let model = training.shared(PairModel::train)?;
-    training
-        .settings
-        .progress
-        .report("searching for surrogates", 0, 1);
+    training.settings.progress.report("searching for surrogates", 0, 1);
     let fold = Examples::of(&training.graph, fold);
     LatentBand::converged(model, Design::default(), &fold, training.settings.alpha)
 }

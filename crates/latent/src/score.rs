@@ -44,12 +44,8 @@ fn length(norm: Norm, moved: &[f32], along: f32, direction: &[f32]) -> f32 {
     let both = [moved, direction];
     match norm {
         Norm::Max => reduce(both, 0.0, |at, slope| (at + along * slope).abs(), greater),
-        Norm::L2 => reduce(
-            both,
-            0.0,
-            |at, slope| (at + along * slope).powi(2),
-            |a, b| a + b,
-        )
-        .sqrt(),
+        Norm::L2 => {
+            reduce(both, 0.0, |at, slope| (at + along * slope).powi(2), |a, b| a + b).sqrt()
+        }
     }
 }

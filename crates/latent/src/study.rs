@@ -11,37 +11,16 @@ use crate::{Design, Examples, LatentBand, Score};
 /// A band for each score. All have the η and M that were tuned
 /// for `cat`, and none is scaled: tuning or scaling each would hide how they differ.
 pub fn scores(folds: &Folds, norm: Norm) -> Result<Vec<(Score, Calibrated)>, Error> {
-    let Folds {
-        training,
-        calibration,
-    } = folds;
-    let bounder = Bounder {
-        norm,
-        ..Bounder::default()
-    };
-    let cat = tuned(
-        training,
-        calibration,
-        Design {
-            score: Score::Cat,
-            bounder,
-        },
-    )?;
-    let (examples, alpha) = (
-        Examples::of(&training.graph, calibration),
-        training.settings.alpha,
-    );
+    let Folds { training, calibration } = folds;
+    let bounder = Bounder { norm, ..Bounder::default() };
+    let cat = tuned(training, calibration, Design { score: Score::Cat, bounder })?;
+    let (examples, alpha) = (Examples::of(&training.graph, calibration), training.settings.alpha);
     let model = |score| {
         let design = Design { score, bounder };
         let band = LatentBand::after(cat.descent, cat.model.clone(), design, &examples, alpha)?;
         Ok((
             score,
-            Calibrated::new(
-                Box::new(band),
-                Coverage::Tuned,
-                training,
-                calibration.clone(),
-            )?,
+            Calibrated::new(Box::new(band), Coverage::Tuned, training, calibration.clone())?,
         ))
     };
     Score::ALL.into_iter().map(model).collect()
@@ -49,18 +28,10 @@ pub fn scores(folds: &Folds, norm: Norm) -> Result<Vec<(Score, Calibrated)>, Err
 
 /// `edge-cp` with another way to bound the decoder.
 pub fn with_propagation(folds: &Folds, propagation: Propagation) -> Result<Calibrated, Error> {
-    let Folds {
-        training,
-        calibration,
-    } = folds;
+    let Folds { training, calibration } = folds;
     let [tuning, scoring] = calibration.halves(training.settings.seed);
-    let design = Design {
-        bounder: Bounder {
-            propagation,
-            ..Bounder::default()
-        },
-        score: Score::Cat,
-    };
+    let design =
+        Design { bounder: Bounder { propagation, ..Bounder::default() }, score: Score::Cat };
     let band = scalable(training, &tuning, design)?;
     Calibrated::new(Box::new(band), Coverage::Guaranteed, training, scoring)
 }
@@ -87,18 +58,12 @@ pub struct Expansion {
 
 /// Measures both sides of the expansion condition on the calibration fold.
 pub fn expansion(folds: &Folds) -> Result<Expansion, Error> {
-    let Folds {
-        training,
-        calibration,
-    } = folds;
+    let Folds { training, calibration } = folds;
     let examples = Examples::of(&training.graph, calibration);
     let dispersion = |scores: Vec<f64>| {
         let quantile = quantile(&scores, training.settings.alpha);
         let total: f64 = scores.iter().map(|score| (score - quantile).abs()).sum();
-        Dispersion {
-            quantile,
-            mean_distance: total / scores.len() as f64,
-        }
+        Dispersion { quantile, mean_distance: total / scores.len() as f64 }
     };
     let latent = |band: &LatentBand| {
         let scores = band.descent.scores(&band.model, band.design, &examples)?;
@@ -106,10 +71,8 @@ pub fn expansion(folds: &Folds) -> Result<Expansion, Error> {
     };
     let early = tuned(training, calibration, Design::default())?;
     let predictions = early.model.predict(&examples.pairs)?;
-    let errors = predictions
-        .iter()
-        .zip(&examples.weights)
-        .map(|(guess, truth)| (guess - truth).abs());
+    let errors =
+        predictions.iter().zip(&examples.weights).map(|(guess, truth)| (guess - truth).abs());
     Ok(Expansion {
         early_stopped: latent(&early)?,
         converged: latent(&converged(training, calibration)?)?,

@@ -34,31 +34,17 @@ impl LatentBand {
         let mut rate = FIRST_PACE * unit_rate(&model, &validation)?;
         let mut growths = 0;
         loop {
-            let paths = Descent {
-                rate,
-                steps: MOST_STEPS,
-            }
-            .paths(&model, design, calibration)?;
+            let paths = Descent { rate, steps: MOST_STEPS }.paths(&model, design, calibration)?;
             let band = |steps: usize| {
                 let scores = paths.iter().skip(steps - 1).step_by(MOST_STEPS);
-                Self::from_scores(
-                    model.clone(),
-                    design,
-                    Descent { rate, steps },
-                    scores,
-                    alpha,
-                )
+                Self::from_scores(model.clone(), design, Descent { rate, steps }, scores, alpha)
             };
             let covers = |steps| band(steps)?.covers(&validation, alpha);
             if covers(MOST_STEPS)? {
                 let (mut short, mut enough) = (0, MOST_STEPS);
                 while enough - short > 1 {
                     let middle = usize::midpoint(short, enough);
-                    if covers(middle)? {
-                        enough = middle
-                    } else {
-                        short = middle
-                    }
+                    if covers(middle)? { enough = middle } else { short = middle }
                 }
                 return band(enough);
             }
@@ -77,16 +63,7 @@ impl LatentBand {
         alpha: Alpha,
     ) -> Result<Self, Error> {
         let rate = CONVERGING_PACE * unit_rate(&model, &calibration.sample())?;
-        Self::after(
-            Descent {
-                rate,
-                steps: CONVERGING_STEPS,
-            },
-            model,
-            design,
-            calibration,
-            alpha,
-        )
+        Self::after(Descent { rate, steps: CONVERGING_STEPS }, model, design, calibration, alpha)
     }
 
     /// Runs the given descent on `calibration`.
@@ -114,26 +91,15 @@ impl LatentBand {
         if !radius.is_finite() {
             return Err(Error::Diverged);
         }
-        Ok(Self {
-            model,
-            design,
-            descent,
-            radius,
-            floor: 0.0,
-        })
+        Ok(Self { model, design, descent, radius, floor: 0.0 })
     }
 
     fn covers(&self, examples: &Examples, alpha: Alpha) -> Result<bool, Error> {
-        let blocks = examples
-            .pairs
-            .par_chunks(96)
-            .zip(examples.weights.par_chunks(96));
+        let blocks = examples.pairs.par_chunks(96).zip(examples.weights.par_chunks(96));
         let count = |(pairs, weights): (_, &[f64])| {
             let ladders = self.ladders(pairs)?;
             let cases = ladders.iter().zip(weights);
-            Ok(cases
-                .filter(|&(ladder, &weight)| ladder.interval(1.0).contains(weight))
-                .count())
+            Ok(cases.filter(|&(ladder, &weight)| ladder.interval(1.0).contains(weight)).count())
         };
         let covered = blocks.map(count).sum::<Result<usize, Error>>()?;
         Ok(covered as f64 >= (1.0 - alpha.get()) * examples.pairs.len() as f64)

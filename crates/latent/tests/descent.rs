@@ -11,11 +11,7 @@ use rand::RngExt;
 /// A random decoder, and examples whose weights are its predictions plus noise.
 fn problem(count: u32) -> (Arc<PairModel>, Examples) {
     let mut random = edgecp_graph::generator(5, "test");
-    let mut uniform = |len| {
-        (0..len)
-            .map(|_| random.random_range(-0.6..0.6))
-            .collect::<Vec<f32>>()
-    };
+    let mut uniform = |len| (0..len).map(|_| random.random_range(-0.6..0.6)).collect::<Vec<f32>>();
     let layers = [12, 20, 17, 1]
         .windows(2)
         .map(|pair| Layer::new(uniform(pair[0] * pair[1]), uniform(pair[1])).unwrap());
@@ -24,13 +20,8 @@ fn problem(count: u32) -> (Arc<PairModel>, Examples) {
         PairModel::new(uniform(6 * (count as usize + 1)), decoder, Scale::IDENTITY).unwrap();
     let pairs: Vec<_> = (0..count).map(|node| [node, node + 1]).collect();
     let noisy = |(prediction, noise): (f64, f32)| prediction + f64::from(noise);
-    let weights = model
-        .predict(&pairs)
-        .unwrap()
-        .into_iter()
-        .zip(uniform(pairs.len()))
-        .map(noisy)
-        .collect();
+    let weights =
+        model.predict(&pairs).unwrap().into_iter().zip(uniform(pairs.len())).map(noisy).collect();
     (model.into(), Examples { pairs, weights })
 }
 
@@ -52,11 +43,7 @@ fn plain_path(
         for (value, slope) in point.iter_mut().zip(decoder.gradients(&trace)) {
             *value -= descent.rate * 2.0 * (trace.output[0] - weight) * slope;
         }
-        let moved: Vec<_> = point
-            .iter()
-            .zip(start)
-            .map(|(now, before)| now - before)
-            .collect();
+        let moved: Vec<_> = point.iter().zip(start).map(|(now, before)| now - before).collect();
         let (source, target) = (length(&moved[..6]), length(&moved[6..]));
         match design.score {
             Score::Cat => length(&moved),
@@ -70,37 +57,19 @@ fn plain_path(
 
 #[test]
 fn jumping_between_kinks_takes_the_plain_steps() {
-    let ((model, examples), descent) = (
-        problem(110),
-        Descent {
-            rate: 0.01,
-            steps: 60,
-        },
-    );
-    for (norm, score) in [Norm::Max, Norm::L2]
-        .into_iter()
-        .flat_map(|norm| Score::ALL.map(|score| (norm, score)))
+    let ((model, examples), descent) = (problem(110), Descent { rate: 0.01, steps: 60 });
+    for (norm, score) in
+        [Norm::Max, Norm::L2].into_iter().flat_map(|norm| Score::ALL.map(|score| (norm, score)))
     {
-        let design = Design {
-            score,
-            bounder: Bounder {
-                norm,
-                ..Bounder::default()
-            },
-        };
+        let design = Design { score, bounder: Bounder { norm, ..Bounder::default() } };
         let (paths, last) = (
             descent.paths(&model, design, &examples).unwrap(),
             descent.scores(&model, design, &examples).unwrap(),
         );
         for (row, path) in paths.chunks(descent.steps).enumerate() {
             let start = model.points(&examples.pairs[row..=row]).unwrap();
-            let expected = plain_path(
-                model.decoder(),
-                &start,
-                examples.weights[row] as f32,
-                descent,
-                design,
-            );
+            let expected =
+                plain_path(model.decoder(), &start, examples.weights[row] as f32, descent, design);
             assert!(
                 path.iter()
                     .zip(expected)
@@ -116,11 +85,7 @@ fn jumping_between_kinks_takes_the_plain_steps() {
 fn the_gradient_is_the_decoders_slope() {
     let (model, _) = problem(1);
     let (decoder, point) = (model.decoder(), model.points(&[[0, 1]]).unwrap());
-    for (input, slope) in decoder
-        .gradients(&decoder.trace(&point))
-        .into_iter()
-        .enumerate()
-    {
+    for (input, slope) in decoder.gradients(&decoder.trace(&point)).into_iter().enumerate() {
         let mut moved = point.clone();
         moved[input] += 1e-3;
         assert!(
@@ -141,10 +106,7 @@ fn the_tuned_band_just_covers_and_the_converged_one_covers_more() {
             .count()
     };
     let tuned = LatentBand::tuned(model.clone(), design, &examples, &examples, alpha).unwrap();
-    let shorter = Descent {
-        steps: tuned.descent().steps - 1,
-        ..tuned.descent()
-    };
+    let shorter = Descent { steps: tuned.descent().steps - 1, ..tuned.descent() };
     assert!(coverage(&tuned) >= 900);
     assert!(
         coverage(&LatentBand::after(shorter, model.clone(), design, &examples, alpha).unwrap())

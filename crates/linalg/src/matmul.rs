@@ -37,15 +37,7 @@ pub fn matmul(out: &mut [f32], start: Start, left: Left, right: &[f32], columns:
         [rows * columns, rows * inner, inner * columns],
         "the matrices do not fit"
     );
-    Arch::new().dispatch(Product {
-        out,
-        start,
-        left,
-        right,
-        rows,
-        inner,
-        columns,
-    });
+    Arch::new().dispatch(Product { out, start, left, right, rows, inner, columns });
 }
 
 /// Writes the transpose of a matrix with `columns` columns.
@@ -171,9 +163,7 @@ impl Product<'_> {
             if PART {
                 simd.partial_store_f32s(line, sum[0]);
             } else {
-                S::as_mut_simd_f32s(&mut line[..V * S::F32_LANES])
-                    .0
-                    .copy_from_slice(sum);
+                S::as_mut_simd_f32s(&mut line[..V * S::F32_LANES]).0.copy_from_slice(sum);
             }
         }
     }

@@ -18,30 +18,17 @@ pub struct ShapeError {
 
 impl ShapeError {
     /// Checks that `found` equals `expected`.
-    pub fn unless_equal(what: &'static str, found: usize, expected: usize) -> Result<(), Self> {
-        if found == expected {
-            Ok(())
-        } else {
-            Err(Self {
-                what,
-                found,
-                expected,
-            })
-        }
+    fn unless_equal(what: &'static str, found: usize, expected: usize) -> Result<(), Self> {
+        Self { what, found, expected }.unless(found == expected)
     }
 
     /// Checks that `found` is a multiple of `expected`, which is not zero.
     pub fn unless_multiple(what: &'static str, found: usize, expected: usize) -> Result<(), Self> {
-        let fits = expected > 0 && found.is_multiple_of(expected);
-        if fits {
-            Ok(())
-        } else {
-            Err(Self {
-                what,
-                found,
-                expected,
-            })
-        }
+        Self { what, found, expected }.unless(expected > 0 && found.is_multiple_of(expected))
+    }
+
+    fn unless(self, fits: bool) -> Result<(), Self> {
+        if fits { Ok(()) } else { Err(self) }
     }
 }
 
@@ -61,19 +48,14 @@ impl Layer {
         ShapeError::unless_multiple("a layer's inputs", weight.len(), weight.len())?;
         let mut by_output = vec![0.0; weight.len()];
         transpose(&mut by_output, &weight, bias.len());
-        Ok(Self {
-            by_input: weight,
-            by_output,
-            bias,
-        })
+        Ok(Self { by_input: weight, by_output, bias })
     }
 
     /// A layer with a row of weights for each output, as PyTorch stores one.
     pub fn from_rows(rows: &[Vec<f32>], bias: &[f32]) -> Result<Self, ShapeError> {
         ShapeError::unless_equal("a layer's rows", rows.len(), bias.len())?;
         let inputs = rows.first().map_or(0, Vec::len);
-        rows.iter()
-            .try_for_each(|row| ShapeError::unless_equal("a row", row.len(), inputs))?;
+        rows.iter().try_for_each(|row| ShapeError::unless_equal("a row", row.len(), inputs))?;
         let weight = (0..inputs).flat_map(|input| rows.iter().map(move |row| row[input]));
         Self::new(weight.collect(), bias.to_vec())
     }
@@ -107,12 +89,7 @@ impl Layer {
 
     /// The outputs for each whole row of `inputs`.
     pub fn apply(&self, inputs: &[f32]) -> Vec<f32> {
-        product(
-            Start::Bias(&self.bias),
-            inputs,
-            &self.by_input,
-            self.outputs(),
-        )
+        product(Start::Bias(&self.bias), inputs, &self.by_input, self.outputs())
     }
 }
 
@@ -171,32 +148,21 @@ impl Mlp {
 
     /// The outputs for each whole row of `points`.
     pub fn forward(&self, points: &[f32]) -> Vec<f32> {
-        self.0[1..]
-            .iter()
-            .fold(self.0[0].apply(points), |mut values, layer| {
-                vectorized(
-                    #[inline(always)]
-                    || {
-                        values
-                            .iter_mut()
-                            .for_each(|value| *value = greater(0.0, *value))
-                    },
-                );
-                layer.apply(&values)
-            })
+        self.0[1..].iter().fold(self.0[0].apply(points), |mut values, layer| {
+            vectorized(
+                #[inline(always)]
+                || values.iter_mut().for_each(|value| *value = greater(0.0, *value)),
+            );
+            layer.apply(&values)
+        })
     }
 
     /// Like [`forward`](Self::forward), keeping the hidden layers.
     pub fn trace(&self, points: &[f32]) -> Trace {
-        let mut trace = Trace {
-            hidden: Vec::new(),
-            output: self.0[0].apply(points),
-        };
+        let mut trace = Trace { hidden: Vec::new(), output: self.0[0].apply(points) };
         for layer in &self.0[1..] {
             let next = layer.apply(&gated(trace.output.clone(), &trace.output));
-            trace
-                .hidden
-                .push(std::mem::replace(&mut trace.output, next));
+            trace.hidden.push(std::mem::replace(&mut trace.output, next));
         }
         trace
     }
@@ -205,34 +171,18 @@ impl Mlp {
     pub fn gradients(&self, trace: &Trace) -> Vec<f32> {
         let last = self.0[self.0.len() - 1].weights_into(0);
         let start = last.repeat(trace.output.len() / self.outputs());
-        self.0
-            .iter()
-            .zip(&trace.hidden)
-            .rev()
-            .fold(start, |gradient, (layer, hidden)| {
-                product(
-                    Start::Zero,
-                    &gated(gradient, hidden),
-                    &layer.by_output,
-                    layer.inputs(),
-                )
-            })
+        self.0.iter().zip(&trace.hidden).rev().fold(start, |gradient, (layer, hidden)| {
+            product(Start::Zero, &gated(gradient, hidden), &layer.by_output, layer.inputs())
+        })
     }
 
     /// How fast each hidden layer changes as each traced point moves along its direction.
     pub fn hidden_slopes(&self, trace: &Trace, directions: &[f32]) -> Vec<Vec<f32>> {
         let mut slopes: Vec<Vec<f32>> = Vec::new();
         for (depth, layer) in self.0[..trace.hidden.len()].iter().enumerate() {
-            let passed = slopes
-                .last()
-                .map(|last| gated(last.clone(), &trace.hidden[depth - 1]));
+            let passed = slopes.last().map(|last| gated(last.clone(), &trace.hidden[depth - 1]));
             let inputs = passed.as_deref().unwrap_or(directions);
-            slopes.push(product(
-                Start::Zero,
-                inputs,
-                &layer.by_input,
-                layer.outputs(),
-            ));
+            slopes.push(product(Start::Zero, inputs, &layer.by_input, layer.outputs()));
         }
         slopes
     }
@@ -250,13 +200,7 @@ fn product(start: Start, left: &[f32], right: &[f32], columns: usize) -> Vec<f32
     let inner = right.len() / columns;
     let rows = left.len() / inner;
     let mut out = vec![0.0; rows * columns];
-    matmul(
-        &mut out,
-        start,
-        Left::Plain(&left[..rows * inner]),
-        right,
-        columns,
-    );
+    matmul(&mut out, start, Left::Plain(&left[..rows * inner]), right, columns);
     out
 }
 

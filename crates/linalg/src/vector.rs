@@ -40,16 +40,10 @@ pub fn reduce(
     // Hidden from the optimiser, which would otherwise narrow the loop above to suit the merging.
     let lanes = std::hint::black_box(lanes);
     let quarter: [f32; 4] = std::array::from_fn(|i| {
-        merge(
-            merge(lanes[i], lanes[i + 8]),
-            merge(lanes[i + 4], lanes[i + 12]),
-        )
+        merge(merge(lanes[i], lanes[i + 8]), merge(lanes[i + 4], lanes[i + 12]))
     });
     let whole = merge(merge(quarter[0], quarter[2]), merge(quarter[1], quarter[3]));
-    a_rest
-        .iter()
-        .zip(b_rest)
-        .fold(whole, |total, (&a, &b)| merge(total, map(a, b)))
+    a_rest.iter().zip(b_rest).fold(whole, |total, (&a, &b)| merge(total, map(a, b)))
 }
 
 /// The dot product.

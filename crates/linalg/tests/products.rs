@@ -5,9 +5,7 @@ use proptest::prelude::*;
 
 /// Small whole numbers, whose sums are exact in any order.
 fn values(len: usize, salt: usize) -> Vec<f32> {
-    (0..len)
-        .map(|i| ((i * i + salt * i + salt) % 11) as f32 - 5.0)
-        .collect()
+    (0..len).map(|i| ((i * i + salt * i + salt) % 11) as f32 - 5.0).collect()
 }
 
 proptest! {

@@ -60,12 +60,7 @@ impl Calibrated {
         let graph = training.graph.clone();
         let familiar = Familiar::new(training, &fold, forecaster.uses_edge_attributes());
         let importance = training.shift.as_ref().map(|shift| {
-            let of = |&edge: &u32| {
-                shift
-                    .importance
-                    .get(edge as usize)
-                    .map_or(1.0, |&w| w.into())
-            };
+            let of = |&edge: &u32| shift.importance.get(edge as usize).map_or(1.0, |&w| w.into());
             fold.edges.iter().map(of).collect()
         });
         let calibration = Calibration {
@@ -90,32 +85,16 @@ impl Calibrated {
         forecaster: Box<dyn Forecaster>,
         calibration: Calibration,
     ) -> Result<Self, Error> {
-        let Calibration {
-            fold,
-            importance,
-            familiar,
-            range,
-            ..
-        } = &calibration;
+        let Calibration { fold, importance, familiar, range, .. } = &calibration;
         let count = fold.edges.len();
         let sound = fold.weights.len() == count
-            && importance
-                .as_ref()
-                .is_none_or(|importance| importance.len() == count)
-            && fold
-                .edges
-                .iter()
-                .all(|&edge| (edge as usize) < graph.edge_count())
+            && importance.as_ref().is_none_or(|importance| importance.len() == count)
+            && fold.edges.iter().all(|&edge| (edge as usize) < graph.edge_count())
             && familiar.fits(&graph);
         Error::unless(sound, "calibration edges")?;
         range.validate(&graph)?;
         forecaster.validate(&graph)?;
-        Ok(Self {
-            graph,
-            forecaster,
-            calibration,
-            progress: Progress::default(),
-        })
+        Ok(Self { graph, forecaster, calibration, progress: Progress::default() })
     }
 
     /// The same model, reporting its work to `progress`.
@@ -175,10 +154,7 @@ impl Calibrated {
 
     /// The intervals of edges of the graph.
     pub fn edge_intervals(&self, edges: &[u32], alpha: Alpha) -> Result<Vec<Interval>, Error> {
-        if let Some(&edge) = edges
-            .iter()
-            .find(|&&edge| edge as usize >= self.graph.edge_count())
-        {
+        if let Some(&edge) = edges.iter().find(|&&edge| edge as usize >= self.graph.edge_count()) {
             return Err(Error::NoEdge(edge));
         }
         self.intervals(&Questions::about_edges(&self.graph, edges).to_vec(), alpha)
@@ -187,11 +163,7 @@ impl Calibrated {
     /// The intervals of pairs of the graph's nodes.
     pub fn intervals(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Interval>, Error> {
         let (levels, grid) = (self.levels(alpha)?, self.forecaster.grid());
-        let asked: Vec<_> = questions
-            .iter()
-            .copied()
-            .filter(|q| self.answers(q))
-            .collect();
+        let asked: Vec<_> = questions.iter().copied().filter(|q| self.answers(q)).collect();
         let answers = self.read_ladders("answering", &asked, alpha, |row, ladder| {
             grid.interval(
                 ladder,
@@ -200,39 +172,24 @@ impl Calibrated {
         })?;
         let mut answers = answers.into_iter();
         let interval = |question| {
-            let own = if self.answers(question) {
-                answers.next()
-            } else {
-                None
-            };
+            let own = if self.answers(question) { answers.next() } else { None };
             let mut interval = own.unwrap_or(levels.without_model);
             // Widening cannot cost coverage, and the model's own interval means little here.
             if !self.calibration.fixed && !self.calibration.familiar.has_met(question) {
                 interval.lower = interval.lower.min(levels.without_model.lower);
                 interval.upper = interval.upper.max(levels.without_model.upper);
             }
-            interval
-                .width()
-                .is_finite()
-                .then_some(interval)
-                .ok_or(Error::Diverged)
+            interval.width().is_finite().then_some(interval).ok_or(Error::Diverged)
         };
         questions.iter().map(interval).collect()
     }
 
     fn levels(&self, alpha: Alpha) -> Result<Levels, Error> {
-        let latest = || {
-            self.calibration
-                .latest
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
+        let latest = || self.calibration.latest.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, levels)) = latest().filter(|&(known, _)| known == alpha) {
             return Ok(levels);
         }
-        let Calibration {
-            fold, range, fixed, ..
-        } = &self.calibration;
+        let Calibration { fold, range, fixed, .. } = &self.calibration;
         Error::unless_enough(fold.edges.len(), alpha.scores_needed(), alpha)?;
         let by_group = match fixed {
             true if alpha != self.alpha() => return Err(Error::FixedAlpha(self.alpha().get())),
@@ -240,42 +197,27 @@ impl Calibrated {
             false => self.group_levels(alpha)?,
         };
         let (ladder, grid) = (range.central_ladder(alpha), range.grid());
-        let scores: Vec<_> = fold
-            .weights
-            .iter()
-            .map(|&y| grid.score(&ladder, y))
-            .collect();
+        let scores: Vec<_> = fold.weights.iter().map(|&y| grid.score(&ladder, y)).collect();
         // Never narrower than the training weights' own range for this level.
         let without_model = grid.interval(&ladder, quantile(&scores, alpha).max(1.0));
-        let levels = Levels {
-            by_group,
-            without_model,
-        };
+        let levels = Levels { by_group, without_model };
         *latest() = Some((alpha, levels));
         Ok(levels)
     }
 
     /// Random questions are all one group, which keeps their guarantee exact.
     fn group(&self, question: &Question) -> usize {
-        if self.is_adapted() {
-            self.calibration.familiar.cold_ends(question)
-        } else {
-            0
-        }
+        if self.is_adapted() { self.calibration.familiar.cold_ends(question) } else { 0 }
     }
 
     fn group_levels(&self, alpha: Alpha) -> Result<[Strata; GROUPS], Error> {
-        let Calibration {
-            fold, importance, ..
-        } = &self.calibration;
+        let Calibration { fold, importance, .. } = &self.calibration;
         let questions = Questions::about_edges(&self.graph, &fold.edges);
         let (questions, grid) = (questions.to_vec(), self.forecaster.grid());
         let cases = self.read_ladders("calibrating", &questions, alpha, |row, ladder| Scored {
             score: grid.score(ladder, fold.weights[row]),
             size: self.forecaster.size(ladder),
-            importance: importance
-                .as_ref()
-                .map_or(1.0, |importance| importance[row]),
+            importance: importance.as_ref().map_or(1.0, |importance| importance[row]),
         })?;
         let mut groups: [Vec<_>; GROUPS] = Default::default();
         questions
@@ -285,10 +227,9 @@ impl Calibrated {
         let levels = calibrate_groups(&groups, alpha);
         match (levels.iter().all(Strata::is_bounded), self.is_adapted()) {
             (true, _) => Ok(levels),
-            (false, true) => Err(Error::TooFewAlike {
-                alpha: alpha.get(),
-                needed: alpha.scores_needed(),
-            }),
+            (false, true) => {
+                Err(Error::TooFewAlike { alpha: alpha.get(), needed: alpha.scores_needed() })
+            }
             (false, false) => Err(Error::Diverged),
         }
     }
@@ -311,15 +252,10 @@ impl Calibrated {
                     return Err(Error::Diverged);
                 }
                 let rows = (done + index * CHUNK..).zip(&ladders);
-                Ok(rows
-                    .map(|(row, ladder)| read(row, ladder))
-                    .collect::<Vec<_>>())
+                Ok(rows.map(|(row, ladder)| read(row, ladder)).collect::<Vec<_>>())
             };
-            let chunks: Result<Vec<_>, _> = round
-                .par_chunks(CHUNK)
-                .enumerate()
-                .map(read_chunk)
-                .collect();
+            let chunks: Result<Vec<_>, _> =
+                round.par_chunks(CHUNK).enumerate().map(read_chunk).collect();
             results.extend(chunks?.into_iter().flatten());
         }
         Ok(results)

@@ -78,23 +78,11 @@ impl Error {
     /// Refuses a calibration fold of `found` weights where `alpha` takes `needed`.
     pub fn unless_enough(found: usize, needed: usize, alpha: crate::Alpha) -> Result<(), Self> {
         let alpha = alpha.get();
-        if found >= needed {
-            Ok(())
-        } else {
-            Err(Self::TooFewToCalibrate {
-                alpha,
-                needed,
-                found,
-            })
-        }
+        if found >= needed { Ok(()) } else { Err(Self::TooFewToCalibrate { alpha, needed, found }) }
     }
 
     /// Refuses stored parts of a model, named `what`, unless they are `sound`.
     pub fn unless(sound: bool, what: &'static str) -> Result<(), Self> {
-        if sound {
-            Ok(())
-        } else {
-            Err(Self::Inconsistent(what))
-        }
+        if sound { Ok(()) } else { Err(Self::Inconsistent(what)) }
     }
 }

@@ -24,15 +24,12 @@ impl Familiar {
         let (graph, known) = (&*training.graph, || training.known().map(|(edge, _)| edge));
         let [sources, targets] =
             Scope::of_ends(graph.kind()).map(|scope| scope.degrees(graph, known()));
+        let drawn = training.questions_are_drawn;
         let has_gap = |values: &[f64]| {
             known().any(|edge| values.get(edge as usize).is_none_or(|value| value.is_nan()))
         };
         let mut familiar = Self {
-            warm: sources
-                .into_iter()
-                .zip(targets)
-                .map(|(out, into)| [out > 0, into > 0])
-                .collect(),
+            warm: sources.into_iter().zip(targets).map(|(out, into)| [out > 0, into > 0]).collect(),
             holds_whole_nodes: training
                 .shift
                 .as_ref()
@@ -41,24 +38,20 @@ impl Familiar {
             has_gaps: graph
                 .edge_attributes()
                 .iter()
-                .map(|column| !uses_attributes || has_gap(column.values()))
+                .map(|column| drawn || !uses_attributes || has_gap(column.values()))
                 .collect(),
         };
-        let (degrees, questions) = (
-            graph.degrees(),
-            Questions::about_edges(graph, &calibration.edges),
-        );
+        let (degrees, questions) =
+            (graph.degrees(), Questions::about_edges(graph, &calibration.edges));
         let questions = questions.to_vec();
-        let cold = questions
-            .iter()
-            .flat_map(|question| familiar.cold_nodes(question));
+        let cold = questions.iter().flat_map(|question| familiar.cold_nodes(question));
         let mut met: Vec<_> = cold.filter_map(|node| degrees.get(node).copied()).collect();
         met.sort_unstable();
         // The odd cold end says nothing about how such edges fare.
         let alike = |&degree: &u32| {
             let within = met.partition_point(|&other| other / 4 <= degree)
                 - met.partition_point(|&other| other < degree / 4);
-            within > (questions.len() / 200).min(20)
+            drawn || within > (questions.len() / 200).min(20)
         };
         familiar.met_if_cold = degrees.iter().map(alike).collect();
         familiar
@@ -69,11 +62,7 @@ impl Familiar {
     }
 
     fn cold_nodes(&self, question: &Question) -> impl Iterator<Item = usize> {
-        let ends = question
-            .ends
-            .map(|node| node as usize)
-            .into_iter()
-            .enumerate();
+        let ends = question.ends.map(|node| node as usize).into_iter().enumerate();
         ends.filter(|&(end, node)| self.warm.get(node).is_none_or(|warm| !warm[end]))
             .map(|(_, node)| node)
     }
@@ -85,8 +74,7 @@ impl Familiar {
     /// Whether the model was trained and calibrated on anything like a question.
     pub fn has_met(&self, question: &Question) -> bool {
         let mut gaps = question.attributes.iter().zip(&self.has_gaps);
-        self.cold_nodes(question)
-            .all(|node| self.met_if_cold.get(node) == Some(&true))
+        self.cold_nodes(question).all(|node| self.met_if_cold.get(node) == Some(&true))
             && gaps.all(|(value, &met)| met || !value.is_nan())
     }
 }

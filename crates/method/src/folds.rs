@@ -24,17 +24,11 @@ impl Fold {
     /// The given edges with their weights, all of which must be known.
     pub fn new(data: &WeightedGraph, edges: &[u32]) -> Result<Self, Error> {
         let weight = |&edge: &u32| {
-            let known = data
-                .weights()
-                .get(edge as usize)
-                .filter(|weight| !weight.is_nan());
+            let known = data.weights().get(edge as usize).filter(|weight| !weight.is_nan());
             known.copied().ok_or(Error::NoWeight(edge))
         };
         let weights = edges.iter().map(weight).collect::<Result<_, _>>()?;
-        Ok(Self {
-            edges: edges.to_vec(),
-            weights,
-        })
+        Ok(Self { edges: edges.to_vec(), weights })
     }
 
     /// Each edge with its weight.
@@ -99,6 +93,9 @@ pub struct Training {
     pub settings: Settings,
     /// Present where the questions are not a random sample.
     pub shift: Option<Shift>,
+    /// Whether the questions were drawn together with the folds, as a split's test edges are, and so
+    /// are known to be like the calibration edges.
+    pub(crate) questions_are_drawn: bool,
     shared: Mutex<Shared>,
 }
 
@@ -126,10 +123,7 @@ impl Training {
         train: impl FnOnce(&Self) -> Result<T, Error>,
     ) -> Result<Arc<T>, Error> {
         let find = |(model, took): &(Arc<_>, Duration)| {
-            Some((
-                Arc::<dyn Any + Send + Sync>::downcast(Arc::clone(model)).ok()?,
-                *took,
-            ))
+            Some((Arc::<dyn Any + Send + Sync>::downcast(Arc::clone(model)).ok()?, *took))
         };
         let found = self.lock().models.iter().find_map(find);
         if let Some((model, took)) = found {
@@ -168,19 +162,10 @@ impl Folds {
             return Err(Error::NothingToTrainOn);
         }
         let mut seen = vec![false; data.graph().edge_count()];
-        for &edge in [
-            &split.fit,
-            &split.validation,
-            &split.calibration,
-            &split.test,
-        ]
-        .into_iter()
-        .flatten()
+        for &edge in
+            [&split.fit, &split.validation, &split.calibration, &split.test].into_iter().flatten()
         {
-            if std::mem::replace(
-                seen.get_mut(edge as usize).ok_or(Error::NoEdge(edge))?,
-                true,
-            ) {
+            if std::mem::replace(seen.get_mut(edge as usize).ok_or(Error::NoEdge(edge))?, true) {
                 return Err(Error::InTwoFolds(edge));
             }
         }
@@ -190,11 +175,9 @@ impl Folds {
             validation: Fold::new(data, &split.validation)?,
             settings,
             shift: None,
+            questions_are_drawn: !split.test.is_empty(),
             shared: Mutex::default(),
         };
-        Ok(Self {
-            training,
-            calibration: Fold::new(data, &split.calibration)?,
-        })
+        Ok(Self { training, calibration: Fold::new(data, &split.calibration)? })
     }
 }

@@ -90,32 +90,22 @@ pub struct Method {
 impl Method {
     /// The smallest calibration fold that the method needs for a level.
     pub fn calibration_needed(&self, alpha: Alpha) -> usize {
-        alpha
-            .scores_needed()
-            .saturating_mul(if self.tuning == Tuning::Half { 2 } else { 1 })
+        alpha.scores_needed().saturating_mul(if self.tuning == Tuning::Half { 2 } else { 1 })
     }
 
     /// Trains and calibrates.
     pub fn fit(&self, folds: &Folds) -> Result<Calibrated, Error> {
-        let Folds {
-            training,
-            calibration,
-        } = folds;
+        let Folds { training, calibration } = folds;
         let alpha = training.settings.alpha;
-        Error::unless_enough(
-            calibration.edges.len(),
-            self.calibration_needed(alpha),
-            alpha,
-        )?;
+        Error::unless_enough(calibration.edges.len(), self.calibration_needed(alpha), alpha)?;
         let [tuning, scoring] = match self.tuning {
             Tuning::None => [Fold::default(), calibration.clone()],
             Tuning::Half => calibration.halves(training.settings.seed),
             Tuning::All => [calibration.clone(), calibration.clone()],
         };
         // Equal weights leave nothing to learn, and a network would only come near them.
-        let constant = training
-            .known()
-            .all(|(_, weight)| Some(&weight) == training.fit.weights.first());
+        let constant =
+            training.known().all(|(_, weight)| Some(&weight) == training.fit.weights.first());
         let forecaster = if constant { NO_MODEL.train } else { self.train }(training, &tuning)?;
         Calibrated::new(forecaster, self.coverage, training, scoring)
     }

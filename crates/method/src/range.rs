@@ -28,17 +28,11 @@ pub struct Range {
 impl Range {
     /// Summarises the weights.
     pub fn new(mut weights: Vec<f64>) -> Result<Self, Error> {
-        let last = weights
-            .len()
-            .checked_sub(1)
-            .ok_or(Error::NothingToTrainOn)?;
+        let last = weights.len().checked_sub(1).ok_or(Error::NothingToTrainOn)?;
         let grid = Grid::of(&weights);
         rayon::slice::ParallelSliceMut::par_sort_unstable_by(&mut weights[..], f64::total_cmp);
         let kept = last.clamp(1, KEPT);
-        Ok(Self {
-            sorted: (0..=kept).map(|i| weights[i * last / kept]).collect(),
-            grid,
-        })
+        Ok(Self { sorted: (0..=kept).map(|i| weights[i * last / kept]).collect(), grid })
     }
 
     /// The weight below which `share` of them lie.
@@ -50,31 +44,20 @@ impl Range {
     /// Ranges that leave out equal tails. They hold up better than the shortest one for edges
     /// that are unlike the known ones.
     pub(crate) fn central_ladder(&self, alpha: Alpha) -> Ladder {
-        self.ladder(alpha, |miss| {
-            [self.quantile(miss / 2.0), self.quantile(1.0 - miss / 2.0)]
-        })
+        self.ladder(alpha, |miss| [self.quantile(miss / 2.0), self.quantile(1.0 - miss / 2.0)])
     }
 
     fn shortest(&self, miss: f64) -> [f64; 2] {
         let count = ((1.0 - miss) * self.sorted.len() as f64).ceil() as usize;
-        let windows = self
-            .sorted
-            .windows(count.max(1))
-            .map(|run| [run[0], run[run.len() - 1]]);
-        windows
-            .min_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])))
-            .unwrap_or_default()
+        let windows = self.sorted.windows(count.max(1)).map(|run| [run[0], run[run.len() - 1]]);
+        windows.min_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0]))).unwrap_or_default()
     }
 
     fn ladder(&self, alpha: Alpha, leaving_out: impl Fn(f64) -> [f64; 2]) -> Ladder {
         let [lower, upper] = leaving_out(alpha.get());
         let median = self.quantile(0.5).max(lower).min(upper);
         let wider = [1.0, 0.9, 0.75, 0.5, 0.25].map(|share| leaving_out(share * alpha.get()));
-        Ladder::new(
-            median,
-            [median; 2],
-            wider.into_iter().chain(outer_rungs(self)),
-        )
+        Ladder::new(median, [median; 2], wider.into_iter().chain(outer_rungs(self)))
     }
 }
 
@@ -82,32 +65,13 @@ impl Range {
 /// ever wider ones. These cross zero last, so weights of one sign get bounds of that sign.
 pub fn outer_rungs(range: &Range) -> [[f64; 2]; 5] {
     let (least, most) = (range.quantile(0.0), range.quantile(1.0));
-    let span = [most - least, most.abs(), 1.0]
-        .into_iter()
-        .find(|&span| span > 0.0)
-        .unwrap_or(1.0);
+    let span = [most - least, most.abs(), 1.0].into_iter().find(|&span| span > 0.0).unwrap_or(1.0);
     let widened = |by: f64, kept: f64| {
-        let lower = if least >= 0.0 {
-            least * kept
-        } else {
-            least - by * span
-        };
-        [
-            lower,
-            if most <= 0.0 && least < 0.0 {
-                most * kept
-            } else {
-                most + by * span
-            },
-        ]
+        let lower = if least >= 0.0 { least * kept } else { least - by * span };
+        [lower, if most <= 0.0 && least < 0.0 { most * kept } else { most + by * span }]
     };
     let last = [least.min(0.0) - 200.0 * span, most.max(0.0) + 200.0 * span];
-    let wider = [
-        widened(1.0, 0.125),
-        widened(2.0, 0.0),
-        widened(100.0, 0.0),
-        last,
-    ];
+    let wider = [widened(1.0, 0.125), widened(2.0, 0.0), widened(100.0, 0.0), last];
     let [first, second, third, fourth] =
         wider.map(|rung| rung.map(|end| end.clamp(f64::MIN / 4.0, f64::MAX / 4.0)));
     [[least, most], first, second, third, fourth]
@@ -115,10 +79,7 @@ pub fn outer_rungs(range: &Range) -> [[f64; 2]; 5] {
 
 impl Forecaster for Range {
     fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error> {
-        Ok(vec![
-            self.ladder(alpha, |miss| self.shortest(miss));
-            questions.len()
-        ])
+        Ok(vec![self.ladder(alpha, |miss| self.shortest(miss)); questions.len()])
     }
 
     fn grid(&self) -> Grid {
@@ -127,9 +88,6 @@ impl Forecaster for Range {
 
     fn validate(&self, _graph: &edgecp_graph::Graph) -> Result<(), Error> {
         let finite = self.sorted.iter().all(|weight| weight.is_finite());
-        Error::unless(
-            self.sorted.len() > 1 && self.sorted.is_sorted() && finite,
-            "weights",
-        )
+        Error::unless(self.sorted.len() > 1 && self.sorted.is_sorted() && finite, "weights")
     }
 }

@@ -43,10 +43,8 @@ pub struct Targets {
 impl Targets {
     /// All of a fold.
     pub fn of(fold: &Fold, scale: Scale) -> Self {
-        let (edges, values) = fold
-            .iter()
-            .map(|(edge, weight)| (edge, scale.shrink(weight)))
-            .unzip();
+        let (edges, values) =
+            fold.iter().map(|(edge, weight)| (edge, scale.shrink(weight))).unzip();
         Self { edges, values }
     }
 
@@ -79,22 +77,14 @@ impl EdgeNetwork {
         let (picker, width) = match self.rows {
             Rows::Nodes => {
                 let ends = |&edge: &u32| self.graph.ends().get(edge as usize).copied();
-                let nodes = edges
-                    .iter()
-                    .flat_map(|edge| ends(edge).unwrap_or([u32::MAX; 2]));
+                let nodes = edges.iter().flat_map(|edge| ends(edge).unwrap_or([u32::MAX; 2]));
                 (Sparse::select(nodes, self.graph.node_count())?, WIDTH)
             }
-            Rows::Edges { width } => (
-                Sparse::select(edges.iter().copied(), self.graph.edge_count())?,
-                width,
-            ),
+            Rows::Edges { width } => {
+                (Sparse::select(edges.iter().copied(), self.graph.edge_count())?, width)
+            }
         };
-        let steps = [
-            &self.body[..],
-            &[Step::sparse(picker.into(), width)],
-            &self.head,
-        ]
-        .concat();
+        let steps = [&self.body[..], &[Step::sparse(picker.into(), width)], &self.head].concat();
         Network::new(steps).forward(self.input.clone(), parameters, noise, &self.workspace)
     }
 
@@ -104,9 +94,7 @@ impl EdgeNetwork {
         let own = &parameters[..body.parameter_count().min(parameters.len())];
         let run = || {
             let own = Tensor::new(own, &Device::Cpu)?;
-            body.forward(self.input.clone(), &own, noise, &self.workspace)?
-                .flatten_all()?
-                .to_vec1()
+            body.forward(self.input.clone(), &own, noise, &self.workspace)?.flatten_all()?.to_vec1()
         };
         run().map_err(Error::backend)
     }
@@ -122,10 +110,7 @@ impl EdgeNetwork {
         let start = self.initial_parameters(training.settings.seed);
         train(start, schedule, &training.settings, |parameters, batch| {
             let (targets, noise) = Targets::of_batch(training, batch, scale);
-            objective.loss(
-                &self.forward(parameters, &targets.edges, noise)?,
-                &targets.values,
-            )
+            objective.loss(&self.forward(parameters, &targets.edges, noise)?, &targets.values)
         })
     }
 }

@@ -26,31 +26,16 @@ pub enum Encoding {
 impl Encoding {
     /// The encoding that suits a column.
     pub fn of(column: &Attribute) -> Self {
-        let present = column
-            .values()
-            .iter()
-            .copied()
-            .filter(|value| !value.is_nan());
+        let present = column.values().iter().copied().filter(|value| !value.is_nan());
         let mut values: Vec<_> = present.collect();
         values.sort_unstable_by(f64::total_cmp);
         if column.levels().is_none() {
-            let knot = |knot| {
-                values
-                    .get(knot * values.len().saturating_sub(1) / KNOTS)
-                    .copied()
-            };
-            return Self::Numeric {
-                knots: (0..=KNOTS).filter_map(knot).collect(),
-            };
+            let knot = |knot| values.get(knot * values.len().saturating_sub(1) / KNOTS).copied();
+            return Self::Numeric { knots: (0..=KNOTS).filter_map(knot).collect() };
         }
-        let mut runs: Vec<_> = values
-            .chunk_by(|a, b| a == b)
-            .filter(|run| run.len() > 1)
-            .collect();
+        let mut runs: Vec<_> = values.chunk_by(|a, b| a == b).filter(|run| run.len() > 1).collect();
         runs.sort_by_key(|run| Reverse(run.len()));
-        Self::Categorical {
-            common: runs.iter().take(COMMON_LEVELS).map(|run| run[0]).collect(),
-        }
+        Self::Categorical { common: runs.iter().take(COMMON_LEVELS).map(|run| run[0]).collect() }
     }
 
     /// The number of inputs.
@@ -69,9 +54,7 @@ impl Encoding {
             }
             Self::Numeric { knots } => {
                 let at = |eighths: usize| knots[eighths * (knots.len() - 1) / 8];
-                let spread = [at(7) - at(1), at(8) - at(0)]
-                    .into_iter()
-                    .find(|&span| span > 0.0);
+                let spread = [at(7) - at(1), at(8) - at(0)].into_iter().find(|&span| span > 0.0);
                 let distance =
                     spread.map_or(0.0, |spread| (2.0 * (value - at(4)) / spread).asinh());
                 inputs.push((3.0 * (rank(knots, value) - 0.5)) as f32);

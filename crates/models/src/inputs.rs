@@ -14,10 +14,7 @@ pub(crate) fn node_inputs(graph: &Graph, seed: u64) -> (Vec<f32>, usize) {
     let columns = graph.node_attributes();
     if columns.is_empty() {
         let normal = generator(seed, "node inputs").sample_iter::<f32, _>(StandardNormal);
-        return (
-            normal.take(graph.node_count() * RANDOM_WIDTH).collect(),
-            RANDOM_WIDTH,
-        );
+        return (normal.take(graph.node_count() * RANDOM_WIDTH).collect(), RANDOM_WIDTH);
     }
     let encodings: Vec<_> = columns.iter().map(Encoding::of).collect();
     let mut inputs = Vec::new();

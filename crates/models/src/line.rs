@@ -31,19 +31,12 @@ impl EdgeNetwork {
         if joined {
             // Rows 2u and 2u + 1 hold node u's input in their first and their second half.
             let zeros = vec![0.0; 2 * width];
-            rows = rows
-                .chunks(width)
-                .flat_map(|row| [row, &zeros, row].concat())
-                .collect();
+            rows = rows.chunks(width).flat_map(|row| [row, &zeros, row].concat()).collect();
             width *= 2;
         }
         let parts = |edge: u32| {
             let [source, target] = graph.ends()[edge as usize];
-            if joined {
-                [2 * source, 2 * target + 1]
-            } else {
-                [source, target]
-            }
+            if joined { [2 * source, 2 * target + 1] } else { [source, target] }
         };
         let build = || {
             let (nodes, count) = (graph.node_count(), rows.len() / width);
@@ -109,10 +102,7 @@ impl EdgeNetwork {
 
 fn line_operator(graph: &Graph) -> Result<LineOperator, Error> {
     if graph.edge_count() > MAX_EDGES {
-        return Err(Error::TooManyEdges {
-            found: graph.edge_count(),
-            limit: MAX_EDGES,
-        });
+        return Err(Error::TooManyEdges { found: graph.edge_count(), limit: MAX_EDGES });
     }
     Ok(LineOperator::new(graph))
 }
@@ -122,12 +112,7 @@ fn propagation(graph: &Graph, operator: &LineOperator) -> candle_core::Result<[S
     let (nodes, edges) = (graph.node_count(), graph.edge_count());
     let kept = (0..edges as u32).map(|edge| (nodes as u32 + edge, edge, 1.0));
     let collect: Entries = operator.collect.iter().copied().chain(kept).collect();
-    let own = (0..)
-        .zip(&operator.own)
-        .map(|(edge, &by)| (edge, nodes as u32 + edge, by));
+    let own = (0..).zip(&operator.own).map(|(edge, &by)| (edge, nodes as u32 + edge, by));
     let spread: Entries = operator.spread.iter().copied().chain(own).collect();
-    Ok([
-        Sparse::new(nodes + edges, edges, &collect)?,
-        Sparse::new(edges, nodes + edges, &spread)?,
-    ])
+    Ok([Sparse::new(nodes + edges, edges, &collect)?, Sparse::new(edges, nodes + edges, &spread)?])
 }

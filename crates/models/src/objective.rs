@@ -27,17 +27,14 @@ impl Objective {
 
     /// The mean loss of a row of `outputs` for each target, as a candle operation.
     pub fn loss(self, outputs: &Tensor, targets: &[f32]) -> candle_core::Result<Tensor> {
-        fused_loss(outputs, |outputs, gradient| {
-            self.accumulate(outputs, targets, gradient)
-        })
+        fused_loss(outputs, |outputs, gradient| self.accumulate(outputs, targets, gradient))
     }
 
     /// The same on slices. The loss's derivative is added to `gradient`.
     pub fn accumulate(self, outputs: &[f32], targets: &[f32], gradient: &mut [f32]) -> f32 {
         let share = (targets.len() as f32).recip();
-        let rows = outputs
-            .chunks_exact(self.outputs())
-            .zip(gradient.chunks_exact_mut(self.outputs()));
+        let rows =
+            outputs.chunks_exact(self.outputs()).zip(gradient.chunks_exact_mut(self.outputs()));
         let mut total = 0.0;
         for ((row, slopes), &target) in rows.zip(targets) {
             total += f64::from((row[0] - target).powi(2));

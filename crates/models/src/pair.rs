@@ -21,10 +21,7 @@ impl EdgeNetwork {
         let adjacency = Arc::new(normalised_adjacency(graph).map_err(Error::backend)?);
         let (inputs, width) = node_inputs(graph, seed);
         // The inputs never change, so the first layer's Â is applied once.
-        let input = adjacency
-            .product(&inputs, width)
-            .map_err(Error::backend)?
-            .into();
+        let input = adjacency.product(&inputs, width).map_err(Error::backend)?.into();
         let hidden = Step::dense(WIDTH, WIDTH);
         let body = vec![
             Step::dense(width, WIDTH).relu(DROPOUT),
@@ -40,14 +37,7 @@ impl EdgeNetwork {
             Step::dense(WIDTH, outputs),
         ];
         let workspace = Workspace::default();
-        Ok(Self {
-            graph: graph.clone(),
-            input,
-            body,
-            rows: Rows::Nodes,
-            head,
-            workspace,
-        })
+        Ok(Self { graph: graph.clone(), input, body, rows: Rows::Nodes, head, workspace })
     }
 }
 
@@ -63,13 +53,9 @@ fn normalised_adjacency(graph: &Graph) -> candle_core::Result<Sparse> {
         }
     }
     let mut degrees = vec![0.0f64; nodes];
-    entries
-        .iter()
-        .for_each(|&(node, ..)| degrees[node as usize] += 1.0);
+    entries.iter().for_each(|&(node, ..)| degrees[node as usize] += 1.0);
     for (row, column, value) in &mut entries {
-        *value = (degrees[*row as usize] * degrees[*column as usize])
-            .sqrt()
-            .recip() as f32;
+        *value = (degrees[*row as usize] * degrees[*column as usize]).sqrt().recip() as f32;
     }
     Sparse::new(nodes, nodes, &entries)
 }
@@ -88,11 +74,7 @@ impl PairModel {
     pub fn new(embeddings: Vec<f32>, decoder: Mlp, scale: Scale) -> Result<Self, ShapeError> {
         ShapeError::unless_multiple("the decoder's inputs", decoder.inputs(), 2)?;
         ShapeError::unless_multiple("the embeddings", embeddings.len(), decoder.inputs() / 2)?;
-        Ok(Self {
-            embeddings,
-            decoder,
-            scale,
-        })
+        Ok(Self { embeddings, decoder, scale })
     }
 
     /// Trains the paper's model on squared error.
@@ -114,11 +96,7 @@ impl PairModel {
         let head = Network::new(network.head.clone());
         let decoder = head.to_mlp(&parameters[parameters.len() - head.parameter_count()..]);
         let embeddings = network.body_outputs(&parameters, None)?;
-        Ok(Self {
-            embeddings,
-            decoder: decoder.map_err(Error::backend)?,
-            scale,
-        })
+        Ok(Self { embeddings, decoder: decoder.map_err(Error::backend)?, scale })
     }
 
     /// The decoder.
@@ -137,11 +115,7 @@ impl PairModel {
         let mut points = Vec::with_capacity(pairs.len() * 2 * width);
         for &node in pairs.as_flattened() {
             let start = node as usize * width;
-            points.extend(
-                self.embeddings
-                    .get(start..start + width)
-                    .ok_or(Error::NoNode(node))?,
-            );
+            points.extend(self.embeddings.get(start..start + width).ok_or(Error::NoNode(node))?);
         }
         Ok(points)
     }
@@ -149,10 +123,7 @@ impl PairModel {
     /// The decoder's outputs for each pair of nodes, as weights.
     pub fn predict(&self, pairs: &[[u32; 2]]) -> Result<Vec<f64>, Error> {
         let outputs = self.decoder.forward(&self.points(pairs)?);
-        Ok(outputs
-            .into_iter()
-            .map(|output| self.scale.restore(output))
-            .collect())
+        Ok(outputs.into_iter().map(|output| self.scale.restore(output)).collect())
     }
 
     /// Checks that a deserialised model has this many outputs and an input of two halves.

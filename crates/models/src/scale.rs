@@ -13,35 +13,20 @@ pub struct Scale {
 
 impl Scale {
     /// Leaves weights as they are.
-    pub const IDENTITY: Self = Self {
-        centre: 0.0,
-        spread: 1.0,
-    };
+    pub const IDENTITY: Self = Self { centre: 0.0, spread: 1.0 };
 
     /// The mean and the standard deviation. Equal weights get a spread of their own size.
     pub fn of(weights: &[f64]) -> Self {
         // In units of the largest weight, so that no square overflows or vanishes.
-        let unit = weights
-            .iter()
-            .fold(0.0, |most: f64, weight| most.max(weight.abs()));
+        let unit = weights.iter().fold(0.0, |most: f64, weight| most.max(weight.abs()));
         if unit == 0.0 {
             return Self::IDENTITY;
         }
         let count = weights.len() as f64;
         let mean = weights.iter().map(|weight| weight / unit).sum::<f64>() / count;
-        let squares: f64 = weights
-            .iter()
-            .map(|weight| (weight / unit - mean).powi(2))
-            .sum();
-        let deviation = if squares > 0.0 {
-            (squares / count).sqrt()
-        } else {
-            1.0
-        };
-        Self {
-            centre: mean * unit,
-            spread: deviation * unit,
-        }
+        let squares: f64 = weights.iter().map(|weight| (weight / unit - mean).powi(2)).sum();
+        let deviation = if squares > 0.0 { (squares / count).sqrt() } else { 1.0 };
+        Self { centre: mean * unit, spread: deviation * unit }
     }
 
     /// A weight in the network's units.

@@ -41,28 +41,14 @@ pub enum Pace {
 impl Schedule {
     /// The paper's settings. The batch grows so that an epoch is at most five passes of the encoder.
     pub fn paper(stage: &'static str, examples: usize) -> Self {
-        let adam = AdamSettings {
-            rate: 0.01,
-            penalty: 1e-6,
-            decay: 0.0,
-        };
+        let adam = AdamSettings { rate: 0.01, penalty: 1e-6, decay: 0.0 };
         let batch = examples.div_ceil(5).max(10_496);
-        Self {
-            stage,
-            examples,
-            batch,
-            epochs: 50,
-            adam,
-            pace: Pace::EarlyStopping,
-        }
+        Self { stage, examples, batch, epochs: 50, adam, pace: Pace::EarlyStopping }
     }
 
     /// The same, with early stopping as the only end in practice.
     pub fn until_converged(self) -> Self {
-        Self {
-            epochs: 1000,
-            ..self
-        }
+        Self { epochs: 1000, ..self }
     }
 
     fn rate(&self, done: f32) -> f32 {
@@ -106,9 +92,7 @@ pub fn train(
 
         let (mut best_loss, mut best_epoch, mut best) = (f32::INFINITY, 0, None);
         for epoch in 0..schedule.epochs {
-            settings
-                .progress
-                .report(schedule.stage, epoch, schedule.epochs);
+            settings.progress.report(schedule.stage, epoch, schedule.epochs);
             order.shuffle(&mut random);
             for step in 0..steps {
                 // Equal batches, since a small last one would take a full step on little evidence.
@@ -117,10 +101,7 @@ pub fn train(
                 adam.set_learning_rate(schedule.rate(done).into());
                 adam.backward_step(&loss(
                     &parameters,
-                    Batch::Fit {
-                        rows,
-                        noise: random.random(),
-                    },
+                    Batch::Fit { rows, noise: random.random() },
                 )?)?;
             }
             let validation = match schedule.pace {

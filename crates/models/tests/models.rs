@@ -11,20 +11,14 @@ use edgecp_models::{Batch, EdgeNetwork, Encoding, Objective, Scale, Schedule, tr
 fn graph(kind: Kind) -> WeightedGraph {
     let rows = (0..40).map(|i| ((i % 9).to_string(), (i * i % 11).to_string(), Some(1.0)));
     let mut data = WeightedGraph::from_edges(kind, rows).unwrap();
-    let sizes = (0..data.graph().node_count())
-        .map(|node| (node as f64).sin())
-        .collect();
-    data.set_node_attributes(vec![Attribute::numeric("size", sizes)])
-        .unwrap();
+    let sizes = (0..data.graph().node_count()).map(|node| (node as f64).sin()).collect();
+    data.set_node_attributes(vec![Attribute::numeric("size", sizes)]).unwrap();
     data
 }
 
 fn node_inputs(data: &WeightedGraph) -> Result<Tensor> {
     let (column, mut inputs) = (&data.graph().node_attributes()[0], Vec::new());
-    column
-        .values()
-        .iter()
-        .for_each(|&value| Encoding::of(column).encode(value, &mut inputs));
+    column.values().iter().for_each(|&value| Encoding::of(column).encode(value, &mut inputs));
     Tensor::from_vec(inputs, (column.values().len(), 3), &Device::Cpu)
 }
 
@@ -45,37 +39,23 @@ fn assert_network_is(
     data: &WeightedGraph,
     stock: impl Fn(&mut dyn FnMut(Tensor, usize) -> Result<Tensor>, [Tensor; 2]) -> Result<Tensor>,
 ) -> Result<()> {
-    let start: Vec<_> = network
-        .initial_parameters(3)
-        .iter()
-        .map(|value| 2.0 * value + 0.01)
-        .collect();
+    let start: Vec<_> =
+        network.initial_parameters(3).iter().map(|value| 2.0 * value + 0.01).collect();
     let (parameters, mut used) = (Var::new(start, &Device::Cpu)?, 0);
     let mut layer = |input: Tensor, outputs: usize| {
-        let own = parameters
-            .narrow(0, used, (input.dim(1)? + 1) * outputs)?
-            .reshape(((), outputs))?;
+        let own =
+            parameters.narrow(0, used, (input.dim(1)? + 1) * outputs)?.reshape(((), outputs))?;
         used += own.elem_count();
-        input
-            .matmul(&own.i(..input.dim(1)?)?)?
-            .broadcast_add(&own.i(input.dim(1)?)?)
+        input.matmul(&own.i(..input.dim(1)?)?)?.broadcast_add(&own.i(input.dim(1)?)?)
     };
     let ends = [0, 1].map(|end| {
-        Tensor::from_iter(
-            data.graph().ends().iter().map(|ends| ends[end]),
-            &Device::Cpu,
-        )
-        .unwrap()
+        Tensor::from_iter(data.graph().ends().iter().map(|ends| ends[end]), &Device::Cpu).unwrap()
     });
     let expected = stock(&mut layer, ends)?;
     assert_eq!(used, parameters.elem_count(), "every parameter is used");
     let found = network.forward(&parameters, &data.known_edges(), None)?;
     let gradient = |output: &Tensor| {
-        output
-            .sqr()?
-            .sum_all()?
-            .backward()
-            .map(|all| all.get(&parameters).unwrap().clone())
+        output.sqr()?.sum_all()?.backward().map(|all| all.get(&parameters).unwrap().clone())
     };
     for (found, expected) in [(gradient(&found)?, gradient(&expected)?), (found, expected)] {
         let size = |tensor: &Tensor| tensor.abs()?.sum_all()?.to_scalar::<f32>();
@@ -100,21 +80,12 @@ fn the_papers_model_is_a_gcn_and_a_decoder() -> Result<()> {
             |layer, [sources, targets]| {
                 let mut hidden = node_inputs(&data)?;
                 for depth in 0..4 {
-                    hidden = layer(
-                        if depth < 2 {
-                            adjacency.matmul(&hidden)?
-                        } else {
-                            hidden
-                        },
-                        64,
-                    )?
-                    .relu()?;
+                    hidden =
+                        layer(if depth < 2 { adjacency.matmul(&hidden)? } else { hidden }, 64)?
+                            .relu()?;
                 }
                 hidden = Tensor::cat(
-                    &[
-                        hidden.index_select(&sources, 0)?,
-                        hidden.index_select(&targets, 0)?,
-                    ],
+                    &[hidden.index_select(&sources, 0)?, hidden.index_select(&targets, 0)?],
                     1,
                 )?;
                 for _ in 0..3 {
@@ -131,10 +102,7 @@ fn the_papers_model_is_a_gcn_and_a_decoder() -> Result<()> {
 fn the_line_model_is_a_gcn_on_the_explicit_line_graph() -> Result<()> {
     for data in [Kind::Undirected, Kind::Directed].map(graph) {
         let line = line_graph(data.graph(), u32::MAX).unwrap();
-        let arcs = line
-            .raw_edges()
-            .iter()
-            .map(|arc| [arc.target().index(), arc.source().index()]);
+        let arcs = line.raw_edges().iter().map(|arc| [arc.target().index(), arc.source().index()]);
         let adjacency = normalised(line.node_count(), arcs)?;
         let gcn = |layer: &mut dyn FnMut(Tensor, usize) -> Result<Tensor>, inputs: &Tensor| {
             let hidden = layer(adjacency.matmul(inputs)?, 64)?.relu()?;
@@ -159,9 +127,7 @@ fn the_line_model_is_a_gcn_on_the_explicit_line_graph() -> Result<()> {
         )?;
         let outputs = Tensor::arange(0f32, 3.0 * line.node_count() as f32, &Device::Cpu)?.sin()?;
         let correction = EdgeNetwork::on_edge_outputs(data.graph(), &outputs.to_vec1()?).unwrap();
-        assert_network_is(&correction, &data, |layer, _| {
-            gcn(layer, &outputs.reshape(((), 3))?)
-        })?;
+        assert_network_is(&correction, &data, |layer, _| gcn(layer, &outputs.reshape(((), 3))?))?;
     }
     Ok(())
 }
@@ -174,15 +140,9 @@ fn the_losses_match_stock_candle() -> Result<()> {
         let outputs = Var::from_tensor(&values.reshape((20, ()))?)?;
         let truth = Tensor::arange(0f32, 20.0, &Device::Cpu)?.cos()?;
         let mut stock = candle_nn::loss::mse(&outputs.i((.., 0))?, &truth)?;
-        for (output, level) in [(1, 0.1), (2, 0.9)]
-            .into_iter()
-            .take(objective.outputs() - 1)
-        {
+        for (output, level) in [(1, 0.1), (2, 0.9)].into_iter().take(objective.outputs() - 1) {
             let miss = (&truth - outputs.i((.., output))?)?;
-            stock = (stock
-                + (&miss * level)?
-                    .maximum(&(&miss * (level - 1.0))?)?
-                    .mean_all()?)?;
+            stock = (stock + (&miss * level)?.maximum(&(&miss * (level - 1.0))?)?.mean_all()?)?;
         }
         let ours = objective.loss(&outputs, &truth.to_vec1()?)?;
         let slopes =
@@ -203,9 +163,7 @@ fn training_keeps_the_best_epoch_and_then_stops() {
         |value, batch| {
             let validating = matches!(batch, Batch::Validation);
             epochs.fetch_add(validating.into(), Ordering::Relaxed);
-            (value - if validating { 0.2 } else { 1.0 })?
-                .sqr()?
-                .sum_all()
+            (value - if validating { 0.2 } else { 1.0 })?.sqr()?.sum_all()
         },
     );
     assert!((best.unwrap()[0] - 0.2).abs() < 0.01);
@@ -214,12 +172,10 @@ fn training_keeps_the_best_epoch_and_then_stops() {
 
 #[test]
 fn training_that_diverges_is_an_error() {
-    let outcome = train(
-        vec![0.05],
-        Schedule::paper("test", 1),
-        &Settings::default(),
-        |value, _| value.sqrt()?.sum_all(),
-    );
+    let outcome =
+        train(vec![0.05], Schedule::paper("test", 1), &Settings::default(), |value, _| {
+            value.sqrt()?.sum_all()
+        });
     assert!(matches!(outcome, Err(Error::Diverged)));
 }
 

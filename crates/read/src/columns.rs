@@ -28,18 +28,13 @@ pub(crate) fn find_ends(
     };
     match ends {
         [Some(source), Some(target)] if source != target => Ok([source, target]),
-        [Some(_), Some(_)] => Err(Problem::malformed(
-            "the source and the target are one column",
-        )),
+        [Some(_), Some(_)] => Err(Problem::malformed("the source and the target are one column")),
         _ => ends_by_position(table, chosen, ends, least),
     }
 }
 
 fn unclear(table: &Table, end: usize, columns: &[usize]) -> Problem {
-    Problem::Unclear {
-        role: ROLES[end],
-        candidates: table.names_of(columns),
-    }
+    Problem::Unclear { role: ROLES[end], candidates: table.names_of(columns) }
 }
 
 fn ends_by_name(
@@ -51,10 +46,7 @@ fn ends_by_name(
     let complete = |is: &&fn(&str, usize) -> bool| {
         (0..2).all(|end| ends[end].is_some() || table.names.iter().any(|name| is(name, end)))
     };
-    let rules = usual
-        .iter()
-        .find(complete)
-        .map_or(&usual[..], std::slice::from_ref);
+    let rules = usual.iter().find(complete).map_or(&usual[..], std::slice::from_ref);
     for end in 0..2 {
         if ends[end].is_some() {
             continue;
@@ -94,10 +86,7 @@ fn ends_by_position(
         }
     }
     columns.retain(|&column| names::weight_rank(&table.names[column]).is_none());
-    let mut free = columns
-        .iter()
-        .copied()
-        .filter(|&column| !ends.contains(&Some(column)));
+    let mut free = columns.iter().copied().filter(|&column| !ends.contains(&Some(column)));
     let [Some(source), Some(target)] = ends.map(|end| end.or_else(|| free.next())) else {
         return Err(match least {
             2 => Problem::malformed("a column of sources and one of targets are needed"),
@@ -138,11 +127,7 @@ fn are_distinct(cells: &[String]) -> bool {
 
 /// Whether cells count up from 0 or 1.
 fn count_rows(cells: &[String]) -> bool {
-    (0..2).any(|first| {
-        (first..)
-            .zip(cells)
-            .all(|(number, cell)| cell.parse() == Ok(number))
-    })
+    (0..2).any(|first| (first..).zip(cells).all(|(number, cell)| cell.parse() == Ok(number)))
 }
 
 /// The column of weights.
@@ -151,9 +136,8 @@ pub(crate) fn find_weight(
     ends: [usize; 2],
     given: Option<&str>,
 ) -> Result<usize, Fault> {
-    let mut others: Vec<_> = (0..table.names.len())
-        .filter(|column| !ends.contains(column))
-        .collect();
+    let mut others: Vec<_> =
+        (0..table.names.len()).filter(|column| !ends.contains(column)).collect();
     if let Some(name) = given {
         let column = Some(table.column(name)?).filter(|column| !ends.contains(column));
         return Ok(column.ok_or(Problem::malformed("the weight's column holds ids"))?);
@@ -182,11 +166,7 @@ pub(crate) fn find_weight(
     match others[..] {
         [] => Err(Problem::TooFewColumns(table.names.clone()).into()),
         [column] => Ok(column),
-        _ => Err(Problem::Unclear {
-            role: "weight",
-            candidates: table.names_of(&others),
-        }
-        .into()),
+        _ => Err(Problem::Unclear { role: "weight", candidates: table.names_of(&others) }.into()),
     }
 }
 
@@ -200,11 +180,7 @@ pub(crate) fn declared_kind(cell: &str) -> Option<Kind> {
 /// Gephi's `Type` column, and what its first row declares.
 pub(crate) fn find_direction(table: &Table) -> Result<Option<(usize, Kind)>, Fault> {
     let mut found = None;
-    if let Some(column) = table
-        .names
-        .iter()
-        .position(|name| names::matches("type", name))
-    {
+    if let Some(column) = table.names.iter().position(|name| names::matches("type", name)) {
         table.scan(|_, row| {
             found = declared_kind(row.cell(column)).map(|kind| (column, kind));
             Ok(if row.cell(column).is_empty() {

@@ -35,36 +35,23 @@ pub fn read_edges(
     let in_edges = |fault: Fault| fault.in_file(&edges.name);
     let in_nodes = |fault: Fault| fault.in_file(&nodes.as_ref().unwrap_or(&edges).name);
     let document = Document::parse(&edges, Purpose::Edges, options).map_err(in_edges)?;
-    let separate = nodes
-        .as_ref()
-        .map(|nodes| Document::parse(nodes, Purpose::Nodes, options));
+    let separate = nodes.as_ref().map(|nodes| Document::parse(nodes, Purpose::Nodes, options));
     let separate = separate.transpose().map_err(in_nodes)?;
-    let node_table = separate
-        .as_ref()
-        .map(|own| own.nodes.as_ref().unwrap_or(&own.table));
+    let node_table = separate.as_ref().map(|own| own.nodes.as_ref().unwrap_or(&own.table));
     let node_table = node_table.or(document.nodes.as_ref());
     for name in &options.ignore {
         if node_table.is_none_or(|table| table.column(name).is_err()) {
-            document
-                .table
-                .column(name)
-                .map_err(|problem| in_edges(problem.into()))?;
+            document.table.column(name).map_err(|problem| in_edges(problem.into()))?;
         }
     }
 
     let (mut builder, kind, mut summary) = read_rows(&document, options).map_err(in_edges)?;
-    let listed = node_table
-        .map(|table| Nodes::read(table, options))
-        .transpose()
-        .map_err(in_nodes)?;
-    listed
-        .iter()
-        .for_each(|listed| listed.add_to(&mut builder, kind));
+    let listed =
+        node_table.map(|table| Nodes::read(table, options)).transpose().map_err(in_nodes)?;
+    listed.iter().for_each(|listed| listed.add_to(&mut builder, kind));
     let mut data = builder.build().map_err(|error| in_edges(error.into()))?;
     if let Some(listed) = listed {
-        summary
-            .unused
-            .extend(listed.describe(&mut data).map_err(in_nodes)?);
+        summary.unused.extend(listed.describe(&mut data).map_err(in_nodes)?);
     }
     let [source, target, _] = summary.columns.clone();
     data.set_end_names([source, target]);
@@ -77,26 +64,16 @@ fn read_rows(
     options: &ReadOptions,
 ) -> Result<(GraphBuilder, Kind, Summary), Fault> {
     let table = &document.table;
-    let ends @ [source, target] = find_ends(
-        table,
-        [options.source.as_deref(), options.target.as_deref()],
-        3,
-    )?;
+    let ends @ [source, target] =
+        find_ends(table, [options.source.as_deref(), options.target.as_deref()], 3)?;
     let weight = find_weight(table, ends, options.weight.as_deref())?;
     let direction = find_direction(table)?;
     let two_sided =
         |order: [usize; 2]| (0..2).all(|end| names::is_side(&table.names[order[end]], end));
     let by_names = (two_sided(ends) || two_sided([target, source])).then_some(Kind::Bipartite);
-    let kind = settle(
-        document
-            .kind
-            .or(direction.map(|(_, kind)| kind))
-            .or(by_names),
-        options.kind,
-    )?;
-    let mark = options
-        .decimal
-        .map_or_else(|| decimal_mark(table, weight), Ok)?;
+    let kind =
+        settle(document.kind.or(direction.map(|(_, kind)| kind)).or(by_names), options.kind)?;
+    let mark = options.decimal.map_or_else(|| decimal_mark(table, weight), Ok)?;
 
     let mut taken = vec![source, target, weight];
     taken.extend(direction.map(|(column, _)| column));
@@ -116,9 +93,7 @@ fn read_rows(
         }) {
             return Err(Problem::MixedDirections);
         }
-        others
-            .iter_mut()
-            .for_each(|cells| cells.push(line, row.cell(cells.column)));
+        others.iter_mut().for_each(|cells| cells.push(line, row.cell(cells.column)));
         count += 1;
         Ok(builder.add_edge(ids[0], ids[1], value, line)?)
     })?;
@@ -133,9 +108,7 @@ fn read_rows(
             taken.push(column);
         }
     }
-    let unused: Vec<_> = (0..table.names.len())
-        .filter(|column| !taken.contains(column))
-        .collect();
+    let unused: Vec<_> = (0..table.names.len()).filter(|column| !taken.contains(column)).collect();
     let summary = Summary {
         format: document.format.clone(),
         columns: [source, target, weight].map(|column| table.names[column].clone()),

@@ -122,17 +122,8 @@ pub enum Problem {
 }
 
 fn quoted(names: &[String]) -> String {
-    let shown: Vec<_> = names
-        .iter()
-        .take(20)
-        .map(|name| format!("{:?}", excerpt(name)))
-        .collect();
-    shown.join(", ")
-        + if names.len() > shown.len() {
-            ", …"
-        } else {
-            ""
-        }
+    let shown: Vec<_> = names.iter().take(20).map(|name| format!("{:?}", excerpt(name))).collect();
+    shown.join(", ") + if names.len() > shown.len() { ", …" } else { "" }
 }
 
 /// As much of a text as a message should show.
@@ -168,11 +159,7 @@ impl<P: Into<Problem>> From<P> for Fault {
 
 impl Fault {
     pub fn in_file(self, file: &str) -> Error {
-        Error {
-            file: file.into(),
-            line: self.0,
-            problem: self.1,
-        }
+        Error { file: file.into(), line: self.0, problem: self.1 }
     }
 }
 

@@ -18,9 +18,5 @@ pub(crate) const NESTING: u64 = 64;
 pub(crate) const DECLARED: u64 = 1_000_000_000;
 
 pub(crate) fn check(what: &'static str, count: u64, limit: u64) -> Result<(), Problem> {
-    if count <= limit {
-        Ok(())
-    } else {
-        Err(Problem::PastLimit { what, limit })
-    }
+    if count <= limit { Ok(()) } else { Err(Problem::PastLimit { what, limit }) }
 }

@@ -11,10 +11,7 @@ const TARGETS: &str = "target tgt dst dest destination to tonode targetnode node
 const USERS: &str = "user customer reviewer buyer shopper listener viewer reader student drug";
 const ITEMS: &str = "item movie film product book song track artist business anime game course";
 /// Names for the weight. One of an earlier group is preferred to any of a later one.
-const WEIGHTS: [&str; 2] = [
-    "weight weights edgeweight",
-    "combinedscore value rating score w",
-];
+const WEIGHTS: [&str; 2] = ["weight weights edgeweight", "combinedscore value rating score w"];
 const NODES: &str = "id node vertex name";
 const ROW_NUMBERS: &str =
     "id edgeid eid linkid rowid row rownumber rownum index idx unnamed0 no nr";
@@ -26,10 +23,7 @@ fn normalised(name: &str) -> String {
     if name.len() > LONGEST {
         return String::new();
     }
-    name.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 fn is_among(name: &str, list: &str) -> bool {
@@ -69,16 +63,9 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
 /// `weight_kg` is in the last, so that it is not passed over for a `score` unasked.
 pub(crate) fn weight_rank(name: &str) -> Option<usize> {
     let name = name.split(['(', '[']).next()?;
-    let compound = || {
-        words(name)
-            .next()?
-            .eq_ignore_ascii_case("weight")
-            .then_some(WEIGHTS.len() - 1)
-    };
-    WEIGHTS
-        .iter()
-        .position(|list| is_among(name, list))
-        .or_else(compound)
+    let compound =
+        || words(name).next()?.eq_ignore_ascii_case("weight").then_some(WEIGHTS.len() - 1);
+    WEIGHTS.iter().position(|list| is_among(name, list)).or_else(compound)
 }
 
 /// Whether a line's cells hold the name that a user gave. A number stands for a position.
@@ -90,23 +77,16 @@ fn holds(cells: &[String], given: Option<&str>) -> bool {
 pub(crate) fn names_ends(cells: &[String], options: &ReadOptions) -> bool {
     let given = [options.source.as_deref(), options.target.as_deref()];
     (0..2).all(|end| {
-        holds(cells, given[end])
-            || cells
-                .iter()
-                .any(|cell| is_end(cell, end) || is_side(cell, end))
+        holds(cells, given[end]) || cells.iter().any(|cell| is_end(cell, end) || is_side(cell, end))
     })
 }
 
 /// The same, by names that are hardly ever ids.
 pub(crate) fn surely_names_ends(cells: &[String], options: &ReadOptions) -> bool {
     let given = [options.source.as_deref(), options.target.as_deref()];
-    [
-        given,
-        ["source", "target"].map(Some),
-        ["from", "to"].map(Some),
-    ]
-    .iter()
-    .any(|pair| pair.iter().all(|&name| holds(cells, name)))
+    [given, ["source", "target"].map(Some), ["from", "to"].map(Some)]
+        .iter()
+        .any(|pair| pair.iter().all(|&name| holds(cells, name)))
 }
 
 /// Whether a line has three cells or more, and one names a weight. A leading `w` may be an id.

@@ -22,9 +22,7 @@ impl Nodes {
         let (mut rows, mut others) = (HashMap::default(), Cells::of_others(table, &[id], options));
         table.for_each(|line, row| {
             let node = table.id(row, id)?;
-            others
-                .iter_mut()
-                .for_each(|cells| cells.push(line, row.cell(cells.column)));
+            others.iter_mut().for_each(|cells| cells.push(line, row.cell(cells.column)));
             match rows.insert(node.to_owned(), rows.len()) {
                 Some(_) => Err(Problem::RepeatedNode(excerpt(node))),
                 None => Ok(()),
@@ -34,28 +32,18 @@ impl Nodes {
             let name = &table.names[cells.column];
             cells.into_attribute(name, options.decimal)
         };
-        let mut attributes = others
-            .into_iter()
-            .map(attribute)
-            .collect::<Result<Vec<_>, _>>()?;
+        let mut attributes = others.into_iter().map(attribute).collect::<Result<Vec<_>, _>>()?;
         attributes.retain(is_informative);
         let mut unused = table.names.clone();
         let id_column = unused.remove(id);
         unused.retain(|name| attributes.iter().all(|kept| kept.name() != name));
-        Ok(Self {
-            id_column,
-            rows,
-            attributes,
-            unused,
-        })
+        Ok(Self { id_column, rows, attributes, unused })
     }
 
     /// Adds the nodes that have no edge. In a bipartite graph their side would be unknown.
     pub fn add_to(&self, builder: &mut GraphBuilder, kind: Kind) {
         if kind != Kind::Bipartite {
-            self.rows
-                .keys()
-                .for_each(|id| builder.add_node(id, Side::Source));
+            self.rows.keys().for_each(|id| builder.add_node(id, Side::Source));
         }
     }
 
@@ -70,10 +58,7 @@ impl Nodes {
             return Err(Problem::NoSuchNodes(self.id_column).into());
         }
         data.set_node_attributes(
-            self.attributes
-                .into_iter()
-                .map(|column| column.select(&rows))
-                .collect(),
+            self.attributes.into_iter().map(|column| column.select(&rows)).collect(),
         )?;
         Ok(self.unused)
     }

@@ -11,9 +11,7 @@ pub(crate) fn is_blank(cell: &str) -> bool {
 
 /// Whether a cell is a number with either decimal mark.
 pub(crate) fn is_number(cell: &str) -> bool {
-    [Decimal::Point, Decimal::Comma]
-        .iter()
-        .any(|mark| mark.parse(cell).is_some())
+    [Decimal::Point, Decimal::Comma].iter().any(|mark| mark.parse(cell).is_some())
 }
 
 /// Whether a cell is no column's name, but a number or an attempt at one: `NA`, `inf`, `12kg`, `-`.
@@ -24,48 +22,30 @@ pub(crate) fn is_value(cell: &str) -> bool {
         && (start.chars().next().is_none_or(char::is_numeric)
             || is_blank(cell)
             || is_error
-            || ["inf", "infinity", "none"]
-                .iter()
-                .any(|word| start.eq_ignore_ascii_case(word)))
+            || ["inf", "infinity", "none"].iter().any(|word| start.eq_ignore_ascii_case(word)))
 }
 
 impl Decimal {
     /// The finite number in a cell.
     pub(crate) fn parse(self, cell: &str) -> Option<f64> {
-        let plain = if self == Self::Point {
-            cell.parse().ok()
-        } else {
-            None
-        };
-        plain
-            .or_else(|| self.parse_grouped(cell))
-            .filter(|number: &f64| number.is_finite())
+        let plain = if self == Self::Point { cell.parse().ok() } else { None };
+        plain.or_else(|| self.parse_grouped(cell)).filter(|number: &f64| number.is_finite())
     }
 
     fn parse_grouped(self, cell: &str) -> Option<f64> {
-        let (mark, other) = if self == Self::Point {
-            ('.', ',')
-        } else {
-            (',', '.')
-        };
+        let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
         let (whole, decimals) = cell.split_once(mark).unwrap_or((cell, ""));
-        let groups: Vec<_> = whole
-            .split([other, ' ', '\u{A0}', '\u{202F}', '\''])
-            .collect();
+        let groups: Vec<_> = whole.split([other, ' ', '\u{A0}', '\u{202F}', '\'']).collect();
         let lead = groups[0].trim_start_matches(['-', '+', '−']);
         let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
         let grouped = (1..=3).contains(&lead.len())
             && !lead.starts_with('0')
-            && groups[1..]
-                .iter()
-                .all(|group| group.len() == 3 && digits(group));
+            && groups[1..].iter().all(|group| group.len() == 3 && digits(group));
         if groups.len() > 1 && !grouped {
             return None;
         }
         let point = if decimals.is_empty() { "" } else { "." };
-        format!("{}{point}{decimals}", groups.concat().replace('−', "-"))
-            .parse()
-            .ok()
+        format!("{}{point}{decimals}", groups.concat().replace('−', "-")).parse().ok()
     }
 }
 

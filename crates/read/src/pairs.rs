@@ -21,14 +21,9 @@ pub struct Pairs {
 
 impl<Id: Into<String>> FromIterator<(Id, Id)> for Pairs {
     fn from_iter<I: IntoIterator<Item = (Id, Id)>>(pairs: I) -> Self {
-        let ids = pairs
-            .into_iter()
-            .map(|(source, target)| [source.into(), target.into()])
-            .collect();
-        Self {
-            ids,
-            attributes: Vec::new(),
-        }
+        let ids =
+            pairs.into_iter().map(|(source, target)| [source.into(), target.into()]).collect();
+        Self { ids, attributes: Vec::new() }
     }
 }
 
@@ -53,25 +48,14 @@ fn read(source: &Source, wanted: &[Attribute], options: &ReadOptions) -> Result<
     let given = [&options.source, &options.target].map(|name| name.as_deref().filter(present));
     let ends = find_ends(&table, given, 2)?;
     let cells = |wanted: &Attribute| {
-        table
-            .names
-            .iter()
-            .position(|name| names::matches(wanted.name(), name))
-            .map(Cells::new)
+        table.names.iter().position(|name| names::matches(wanted.name(), name)).map(Cells::new)
     };
-    let mut columns: Vec<_> = wanted
-        .iter()
-        .filter_map(|wanted| Some((wanted, cells(wanted)?)))
-        .collect();
+    let mut columns: Vec<_> =
+        wanted.iter().filter_map(|wanted| Some((wanted, cells(wanted)?))).collect();
     let mut ids = Vec::new();
     table.for_each(|line, row| {
-        ids.push([
-            table.id(row, ends[0])?.to_owned(),
-            table.id(row, ends[1])?.to_owned(),
-        ]);
-        columns
-            .iter_mut()
-            .for_each(|(_, cells)| cells.push(line, row.cell(cells.column)));
+        ids.push([table.id(row, ends[0])?.to_owned(), table.id(row, ends[1])?.to_owned()]);
+        columns.iter_mut().for_each(|(_, cells)| cells.push(line, row.cell(cells.column)));
         Ok(())
     })?;
     let attribute = |(wanted, cells): (&Attribute, Cells)| {
@@ -86,17 +70,8 @@ fn read(source: &Source, wanted: &[Attribute], options: &ReadOptions) -> Result<
             Some(text) => format!("{:?}", excerpt(text)),
             None => "both decimal marks".into(),
         };
-        let why = format!(
-            "the column {:?} must hold numbers, but holds {found}",
-            wanted.name()
-        );
+        let why = format!("the column {:?} must hold numbers, but holds {found}", wanted.name());
         Err(Problem::Malformed(why).into())
     };
-    Ok(Pairs {
-        ids,
-        attributes: columns
-            .into_iter()
-            .map(attribute)
-            .collect::<Result<_, Fault>>()?,
-    })
+    Ok(Pairs { ids, attributes: columns.into_iter().map(attribute).collect::<Result<_, Fault>>()? })
 }

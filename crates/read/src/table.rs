@@ -58,14 +58,8 @@ impl<'a> Row<'a> {
             Self::Cells(cells) => cells.get(column).copied(),
         };
         match raw.unwrap_or("") {
-            raw if raw
-                .bytes()
-                .next()
-                .is_some_and(|first| first.is_ascii_alphanumeric())
-                && raw
-                    .bytes()
-                    .next_back()
-                    .is_some_and(|last| last.is_ascii_alphanumeric()) =>
+            raw if raw.bytes().next().is_some_and(|first| first.is_ascii_alphanumeric())
+                && raw.bytes().next_back().is_some_and(|last| last.is_ascii_alphanumeric()) =>
             {
                 raw
             }
@@ -89,9 +83,7 @@ impl<'a> Row<'a> {
     }
 
     pub fn to_vec(&self) -> Vec<String> {
-        (0..self.len())
-            .map(|column| self.cell(column).to_owned())
-            .collect()
+        (0..self.len()).map(|column| self.cell(column).to_owned()).collect()
     }
 }
 
@@ -106,10 +98,7 @@ impl<'a> Records<'a> {
 
     /// The column of a name, from the column `first` on. It is added if there is none.
     pub fn column(&mut self, name: &str, first: usize) -> Result<usize, Problem> {
-        if let Some(at) = self.columns[first..]
-            .iter()
-            .position(|(own, _)| own == name)
-        {
+        if let Some(at) = self.columns[first..].iter().position(|(own, _)| own == name) {
             return Ok(first + at);
         }
         self.columns.push((name.into(), String::new()));
@@ -128,11 +117,7 @@ impl<'a> Records<'a> {
 
     pub fn into_table(self) -> Table<'a> {
         let names = self.columns.iter().map(|(name, _)| name.clone()).collect();
-        Table {
-            names,
-            layout: Layout::IdsFirst,
-            rows: Rows::Records(self),
-        }
+        Table { names, layout: Layout::IdsFirst, rows: Rows::Records(self) }
     }
 }
 
@@ -149,18 +134,11 @@ impl Table<'_> {
         };
         let mut cells = Vec::new();
         for (index, &(line, start)) in records.rows.iter().enumerate() {
-            let end = records
-                .rows
-                .get(index + 1)
-                .map_or(records.cells.len(), |&(_, next)| next);
+            let end = records.rows.get(index + 1).map_or(records.cells.len(), |&(_, next)| next);
             cells.clear();
             cells.extend(records.columns.iter().map(|(_, default)| default.as_str()));
-            records.cells[start..end]
-                .iter()
-                .for_each(|(column, value)| cells[*column] = value);
-            if visit(line, &Row::Cells(&cells))
-                .map_err(|problem| problem.on_line(line))?
-                .is_break()
+            records.cells[start..end].iter().for_each(|(column, value)| cells[*column] = value);
+            if visit(line, &Row::Cells(&cells)).map_err(|problem| problem.on_line(line))?.is_break()
             {
                 break;
             }
@@ -191,30 +169,15 @@ impl Table<'_> {
     /// The column that a user named or numbered.
     pub fn column(&self, given: &str) -> Result<usize, Problem> {
         let exact = self.names.iter().position(|name| name == given);
-        let named = || {
-            self.names
-                .iter()
-                .position(|name| names::matches(given, name))
-        };
-        let numbered = || {
-            given
-                .parse::<usize>()
-                .ok()?
-                .checked_sub(1)
-                .filter(|&at| at < self.names.len())
-        };
-        let missing = || Problem::NoColumn {
-            name: given.into(),
-            columns: self.names.clone(),
-        };
+        let named = || self.names.iter().position(|name| names::matches(given, name));
+        let numbered =
+            || given.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < self.names.len());
+        let missing = || Problem::NoColumn { name: given.into(), columns: self.names.clone() };
         exact.or_else(named).or_else(numbered).ok_or_else(missing)
     }
 
     pub fn names_of(&self, columns: &[usize]) -> Vec<String> {
-        columns
-            .iter()
-            .map(|&column| self.names[column].clone())
-            .collect()
+        columns.iter().map(|&column| self.names[column].clone()).collect()
     }
 
     /// A column's first cells.

@@ -21,27 +21,18 @@ impl Destination {
         let destination = match fs::metadata(path) {
             Ok(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
             Ok(found) if !found.is_file() => {
-                return Ok(Self {
-                    path: path.into(),
-                    is_stream: true,
-                });
+                return Ok(Self { path: path.into(), is_stream: true });
             }
             Ok(_) => {
                 OpenOptions::new().append(true).open(path)?;
                 // Through any link, so that the link stays one.
-                Self {
-                    path: fs::canonicalize(path)?,
-                    is_stream: false,
-                }
+                Self { path: fs::canonicalize(path)?, is_stream: false }
             }
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             Err(_) if path.to_string_lossy().ends_with(std::path::is_separator) => {
                 return Err(io::ErrorKind::IsADirectory.into());
             }
-            Err(_) => Self {
-                path: std::path::absolute(path)?,
-                is_stream: false,
-            },
+            Err(_) => Self { path: std::path::absolute(path)?, is_stream: false },
         };
         // The error of a temporary file would name it, which would only confuse.
         destination.draft().map_err(|error| error.kind())?;

@@ -68,10 +68,7 @@ impl Envelope {
     /// The value in stored bytes. What it allocates is bounded by how many there really are.
     pub fn open<T: DeserializeOwned>(self, mut reader: impl Read) -> Result<T, Error> {
         let mut header = Vec::new();
-        reader
-            .by_ref()
-            .take(HEADER as u64)
-            .read_to_end(&mut header)?;
+        reader.by_ref().take(HEADER as u64).read_to_end(&mut header)?;
         if !self.signature.starts_with(&header[..header.len().min(8)]) {
             return Err(Error::Foreign);
         }
@@ -81,15 +78,10 @@ impl Envelope {
             return Err(Error::Truncated);
         };
         if found > self.version {
-            return Err(Error::Newer {
-                found,
-                known: self.version,
-            });
+            return Err(Error::Newer { found, known: self.version });
         }
         let mut payload = Vec::new();
-        reader
-            .take(length.min(LIMIT as u64) + 1)
-            .read_to_end(&mut payload)?;
+        reader.take(length.min(LIMIT as u64) + 1).read_to_end(&mut payload)?;
         if (payload.len() as u64) < length {
             return Err(Error::Truncated);
         }

@@ -4,10 +4,7 @@ use std::{fs, io};
 
 use edgecp_store::{Destination, Envelope, Error};
 
-const ENVELOPE: Envelope = Envelope {
-    signature: *b"EXAMPLE\0",
-    version: 2,
-};
+const ENVELOPE: Envelope = Envelope { signature: *b"EXAMPLE\0", version: 2 };
 
 fn open_after(change: impl FnOnce(&mut Vec<u8>)) -> Result<String, Error> {
     let mut bytes = ENVELOPE.seal(&"some text").unwrap();
@@ -18,10 +15,9 @@ fn open_after(change: impl FnOnce(&mut Vec<u8>)) -> Result<String, Error> {
 #[test]
 fn a_file_cut_anywhere_is_truncated() {
     assert_eq!(open_after(|_| ()).unwrap(), "some text");
-    assert!((0..41).all(|len| matches!(
-        open_after(|bytes| bytes.truncate(len)),
-        Err(Error::Truncated)
-    )));
+    assert!(
+        (0..41).all(|len| matches!(open_after(|bytes| bytes.truncate(len)), Err(Error::Truncated)))
+    );
 }
 
 #[test]
@@ -31,39 +27,24 @@ fn no_flipped_bit_goes_unnoticed() {
 
 #[test]
 fn trailing_bytes_are_damage() {
-    assert!(matches!(
-        open_after(|bytes| bytes.push(0)),
-        Err(Error::Damaged)
-    ));
+    assert!(matches!(open_after(|bytes| bytes.push(0)), Err(Error::Damaged)));
 }
 
 #[test]
 fn a_newer_version_is_named() {
-    assert!(matches!(
-        open_after(|bytes| bytes[8] = 3),
-        Err(Error::Newer { found: 3, known: 2 })
-    ));
+    assert!(matches!(open_after(|bytes| bytes[8] = 3), Err(Error::Newer { found: 3, known: 2 })));
 }
 
 #[test]
 fn another_kind_of_file_is_foreign() {
-    assert!(matches!(
-        open_after(|bytes| *bytes = b"source,target\n".into()),
-        Err(Error::Foreign)
-    ));
+    assert!(matches!(open_after(|bytes| *bytes = b"source,target\n".into()), Err(Error::Foreign)));
 }
 
 #[test]
 fn a_huge_claimed_length_is_damage_even_with_a_right_checksum() {
     let bytes = ENVELOPE.seal(&(1u64 << 40)).unwrap();
-    assert!(matches!(
-        ENVELOPE.open::<String>(&bytes[..]),
-        Err(Error::Damaged)
-    ));
-    assert!(matches!(
-        ENVELOPE.open::<Vec<f64>>(&bytes[..]),
-        Err(Error::Damaged)
-    ));
+    assert!(matches!(ENVELOPE.open::<String>(&bytes[..]), Err(Error::Damaged)));
+    assert!(matches!(ENVELOPE.open::<Vec<f64>>(&bytes[..]), Err(Error::Damaged)));
 }
 
 #[test]
@@ -71,15 +52,10 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() -> io::Result<()> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("out");
     Destination::replace(&path, "old")?;
-    let failed = Destination::new(&path)?.write(|out| {
-        out.write_all(&[0; 1 << 20])
-            .and(Err(io::Error::other("stop")))
-    });
+    let failed = Destination::new(&path)?
+        .write(|out| out.write_all(&[0; 1 << 20]).and(Err(io::Error::other("stop"))));
     assert!(failed.is_err());
-    assert_eq!(
-        (fs::read_to_string(&path)?, fs::read_dir(&folder)?.count()),
-        ("old".into(), 1)
-    );
+    assert_eq!((fs::read_to_string(&path)?, fs::read_dir(&folder)?.count()), ("old".into(), 1));
     assert!(
         Destination::new(folder.path()).is_err()
             && Destination::new(folder.path().join("no/out")).is_err()
@@ -98,10 +74,7 @@ fn a_replaced_file_keeps_its_permissions_and_its_links() -> io::Result<()> {
     symlink(&path, &link)?;
     Destination::replace(&link, "new")?;
     assert_eq!(
-        (
-            fs::read_to_string(&path)?,
-            fs::metadata(&path)?.permissions().mode() & 0o777
-        ),
+        (fs::read_to_string(&path)?, fs::metadata(&path)?.permissions().mode() & 0o777),
         ("new".into(), 0o600)
     );
     Ok(())

@@ -53,22 +53,12 @@ impl Shape {
             Self::Ratings => (Kind::Bipartite, ratings(edges, &mut random)),
             Self::Complete => {
                 let nodes = 0..(2 * edges as u32).isqrt() + 1;
-                (
-                    Kind::Undirected,
-                    nodes.flat_map(|u| (0..u).map(move |v| [u, v])).collect(),
-                )
+                (Kind::Undirected, nodes.flat_map(|u| (0..u).map(move |v| [u, v])).collect())
             }
-            Self::Star => (
-                Kind::Undirected,
-                (1..=edges as u32).map(|leaf| [0, leaf]).collect(),
-            ),
+            Self::Star => (Kind::Undirected, (1..=edges as u32).map(|leaf| [0, leaf]).collect()),
         };
         pairs.shuffle(&mut random);
-        let nodes = pairs
-            .as_flattened()
-            .iter()
-            .max()
-            .map_or(0, |&last| last + 1);
+        let nodes = pairs.as_flattened().iter().max().map_or(0, |&last| last + 1);
         let mut normal = || random.sample::<f64, _>(StandardNormal);
         let traits: Vec<Traits> = (0..nodes).map(|_| [normal(), normal(), normal()]).collect();
         let row = |[source, target]: [u32; 2]| {
@@ -85,17 +75,14 @@ impl Shape {
                             + 0.1 * normal())
                         .exp()
                 }
-                Self::Ratings => (3.3 + 0.5 * offset + 0.4 * affinity + 0.5 * normal())
-                    .round()
-                    .clamp(1.0, 5.0),
+                Self::Ratings => {
+                    (3.3 + 0.5 * offset + 0.4 * affinity + 0.5 * normal()).round().clamp(1.0, 5.0)
+                }
                 Self::Complete => offset + affinity + 0.3 * normal(),
             };
             (source, target, (weight * 1e4).round() / 1e4)
         };
-        Synthetic {
-            kind,
-            rows: pairs.into_iter().map(row).collect(),
-        }
+        Synthetic { kind, rows: pairs.into_iter().map(row).collect() }
     }
 }
 
@@ -103,11 +90,7 @@ impl Synthetic {
     /// The graph, without the weights of the rows for which `is_blank` holds.
     pub fn with_blanks(&self, is_blank: impl Fn(usize) -> bool) -> Result<WeightedGraph, Error> {
         let row = |(index, &(source, target, weight)): (usize, &(u32, u32, f64))| {
-            (
-                source.to_string(),
-                target.to_string(),
-                (!is_blank(index)).then_some(weight),
-            )
+            (source.to_string(), target.to_string(), (!is_blank(index)).then_some(weight))
         };
         WeightedGraph::from_edges(self.kind, self.rows.iter().enumerate().map(row))
     }
@@ -145,13 +128,7 @@ fn power_law(edges: usize, random: &mut Generator) -> Vec<[u32; 2]> {
     let (mut pairs, mut neighbours) = (vec![[1, 0]], vec![vec![1], vec![0]]);
     while pairs.len() < edges {
         let (node, mut chosen) = (neighbours.len() as u32, Vec::new());
-        while chosen.len()
-            < neighbours
-                .len()
-                .div_ceil(2)
-                .min(10)
-                .min(edges - pairs.len())
-        {
+        while chosen.len() < neighbours.len().div_ceil(2).min(10).min(edges - pairs.len()) {
             let pool = match chosen.last() {
                 Some(&last) if random.random_bool(0.5) => &neighbours[last as usize][..],
                 _ => pairs.as_flattened(),
@@ -171,23 +148,15 @@ fn power_law(edges: usize, random: &mut Generator) -> Vec<[u32; 2]> {
 }
 
 fn grid(side: u32) -> Vec<[u32; 2]> {
-    let across = (0..side * side)
-        .filter(|node| node % side > 0)
-        .map(|node| [node - 1, node]);
+    let across = (0..side * side).filter(|node| node % side > 0).map(|node| [node - 1, node]);
     let down = (side..side * side).map(|node| [node - side, node]);
-    across
-        .chain(down)
-        .flat_map(|[u, v]| [[u, v], [v, u]])
-        .collect()
+    across.chain(down).flat_map(|[u, v]| [[u, v], [v, u]]).collect()
 }
 
 fn ratings(edges: usize, random: &mut Generator) -> Vec<[u32; 2]> {
     let (users, items) = (edges as u32 / 40 + 1, edges as f64 / 100.0 + 100.0);
     let rating = |_| {
-        [
-            random.random_range(0..users),
-            users + (items * random.random::<f64>().powi(2)) as u32,
-        ]
+        [random.random_range(0..users), users + (items * random.random::<f64>().powi(2)) as u32]
     };
     let mut pairs: Vec<_> = (0..edges).map(rating).collect();
     pairs.sort_unstable();

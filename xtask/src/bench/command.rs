@@ -12,23 +12,13 @@ use wait4::Wait4;
 
 use super::{Case, is_blank, quality, rounded};
 
-pub const HEAD: [&str; 8] = [
-    "Graph",
-    "Edges",
-    "Flags",
-    "Seconds",
-    "µs per edge",
-    "Peak MB",
-    "Coverage",
-    "Width",
-];
+pub const HEAD: [&str; 8] =
+    ["Graph", "Edges", "Flags", "Seconds", "µs per edge", "Peak MB", "Coverage", "Width"];
 
 /// Builds the command, which lands beside this program.
 pub fn build() -> Result<PathBuf> {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo
-        .args(["build", "--release", "--bin", "edgecp"])
-        .current_dir(crate::in_project(""));
+    cargo.args(["build", "--release", "--bin", "edgecp"]).current_dir(crate::in_project(""));
     ensure!(cargo.status()?.success(), "cannot build the command");
     Ok(std::env::current_exe()?.with_file_name(format!("edgecp{}", std::env::consts::EXE_SUFFIX)))
 }
@@ -38,17 +28,9 @@ pub fn build() -> Result<PathBuf> {
 pub fn measure(words: &[OsString]) -> Result<()> {
     let (program, arguments) = words.split_first().context("no command was given")?;
     let start = Instant::now();
-    let used = Command::new(program)
-        .args(arguments)
-        .stderr(Stdio::null())
-        .spawn()?
-        .wait4()?;
+    let used = Command::new(program).args(arguments).stderr(Stdio::null()).spawn()?.wait4()?;
     ensure!(used.status.success(), "{words:?} failed");
-    println!(
-        "[{}, {}]",
-        start.elapsed().as_secs_f64(),
-        used.rusage.maxrss
-    );
+    println!("[{}, {}]", start.elapsed().as_secs_f64(), used.rusage.maxrss);
     Ok(())
 }
 
@@ -62,29 +44,17 @@ pub fn row(binary: &Path, case: &Case, flags: &[&str]) -> Result<Vec<Cell>> {
         .arg(&case.file)
         .arg("--output")
         .arg(&output);
-    let measured = command
-        .args(case.kind_flag())
-        .args(flags)
-        .stderr(Stdio::inherit())
-        .output()?;
+    let measured = command.args(case.kind_flag()).args(flags).stderr(Stdio::inherit()).output()?;
     let [seconds, bytes]: [f64; 2] =
         serde_json::from_slice(&measured.stdout).context("the command failed")?;
 
-    let intervals: Result<Vec<Interval>, _> = csv::Reader::from_path(&output)?
-        .into_deserialize()
-        .collect();
+    let intervals: Result<Vec<Interval>, _> =
+        csv::Reader::from_path(&output)?.into_deserialize().collect();
     let intervals = intervals.context("cannot read the answers")?;
     let metrics = Metrics::new(&intervals, &case.graph.truth(is_blank), Alpha::default());
     let mut row = case.labels();
     row.push(flags.join(" ").into());
-    row.extend(
-        [
-            seconds,
-            1e6 * seconds / case.graph.rows.len() as f64,
-            bytes / 1e6,
-        ]
-        .map(rounded),
-    );
+    row.extend([seconds, 1e6 * seconds / case.graph.rows.len() as f64, bytes / 1e6].map(rounded));
     row.extend(quality(&metrics));
     Ok(row)
 }

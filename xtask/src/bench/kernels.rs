@@ -13,13 +13,7 @@ use super::rounded;
 const PRODUCTS: [(&str, usize, usize, usize, bool); 6] = [
     ("context layer, forward and backward", 96, 128, 128, false),
     ("context layer, weight gradient", 128, 96, 128, true),
-    (
-        "GCN layer and descent, forward and backward",
-        96,
-        64,
-        64,
-        false,
-    ),
+    ("GCN layer and descent, forward and backward", 96, 64, 64, false),
     ("GCN layer, weight gradient", 64, 96, 64, true),
     ("CROWN, back to the inputs", 128, 32, 48, true),
     ("line-graph output layer", 96, 64, 3, false),
@@ -67,23 +61,13 @@ pub fn table() -> Table {
     let products = PRODUCTS.map(|(name, rows, inner, columns, transposed)| {
         let (left, right) = (vec![0.5; rows * inner], vec![0.25; inner * columns]);
         let mut out = vec![0.0; rows * columns];
-        let left = if transposed {
-            Left::Transposed(&left)
-        } else {
-            Left::Plain(&left)
-        };
+        let left = if transposed { Left::Transposed(&left) } else { Left::Plain(&left) };
         let rate = gigaflops(|| {
             matmul(black_box(&mut out), Start::Zero, left, &right, columns);
             2 * rows * inner * columns
         });
         row(name, format!("{rows} × {inner} × {columns}"), rate)
     });
-    let rows = [row("measured peak", String::new(), peak)]
-        .into_iter()
-        .chain(products);
-    Table::new(
-        ["Kernel", "Shape", "GFLOP/s", "Share of peak"],
-        2,
-        rows.collect(),
-    )
+    let rows = [row("measured peak", String::new(), peak)].into_iter().chain(products);
+    Table::new(["Kernel", "Shape", "GFLOP/s", "Share of peak"], 2, rows.collect())
 }

@@ -26,10 +26,7 @@ const STAGES: [&str; 7] = [
 ];
 
 pub fn head() -> impl Iterator<Item = &'static str> {
-    ["Graph", "Edges"]
-        .into_iter()
-        .chain(STAGES)
-        .chain(["million rows read a second"])
+    ["Graph", "Edges"].into_iter().chain(STAGES).chain(["million rows read a second"])
 }
 
 fn read(case: &Case) -> Result<WeightedGraph> {
@@ -65,12 +62,7 @@ pub fn stages(case: &Case) -> Result<Vec<Cell>> {
             .sum::<f64>()
     });
     let rate = case.graph.rows.len() as f64 / seconds[0] / 1e6;
-    Ok(case
-        .labels()
-        .into_iter()
-        .chain(seconds.map(rounded))
-        .chain([rounded(rate)])
-        .collect())
+    Ok(case.labels().into_iter().chain(seconds.map(rounded)).chain([rounded(rate)]).collect())
 }
 
 fn timed<T>(work: impl FnOnce() -> Result<T, edgecp::Error>) -> Result<(T, f64)> {
@@ -89,11 +81,8 @@ pub fn saved_model(case: &Case) -> Result<Table> {
     let pairs: Pairs = (0..rows.len() / 2).map(pair).collect();
     let (_, answering) = timed(|| model.predict(&pairs))?;
     let singles: Vec<Pairs> = (0..1000).map(|row| Pairs::from_iter([pair(row)])).collect();
-    let ((), one_by_one) = timed(|| {
-        singles
-            .iter()
-            .try_for_each(|single| model.predict(single).map(drop))
-    })?;
+    let ((), one_by_one) =
+        timed(|| singles.iter().try_for_each(|single| model.predict(single).map(drop)))?;
     let figures = [
         std::fs::metadata(&path)?.len() as f64 / 1e6,
         saving,
@@ -101,13 +90,7 @@ pub fn saved_model(case: &Case) -> Result<Table> {
         pairs.ids.len() as f64 / answering,
         1e6 * one_by_one / singles.len() as f64,
     ];
-    let head = [
-        "File, MB",
-        "Save, s",
-        "Load, s",
-        "Pairs a second",
-        "One pair, µs",
-    ];
+    let head = ["File, MB", "Save, s", "Load, s", "Pairs a second", "One pair, µs"];
     Ok(Table::new(head, 0, vec![figures.map(rounded).into()]))
 }
 
@@ -116,18 +99,13 @@ pub fn savings(case: &Case) -> Result<Table> {
     let data = case.graph.with_blanks(|_| false)?;
     let edges = data.known_edges();
     let split = Split::random(&edges, edges.len() / 25, edges.len() / 5, 0);
-    let (folds, test) = (
-        Folds::new(&data, &split, Settings::default())?,
-        Fold::new(&data, &split.test)?,
-    );
+    let (folds, test) =
+        (Folds::new(&data, &split, Settings::default())?, Fold::new(&data, &split.test)?);
     let (mut rows, mut reference) = (Vec::new(), None);
-    for (name, method) in [
-        ("every edge, 16 epochs, all factors", UNABRIDGED),
-        ("the default", CONTEXT),
-    ] {
-        let Trial {
-            metrics, seconds, ..
-        } = Trial::run(|folds| method.fit(folds), &folds, &test)?;
+    for (name, method) in
+        [("every edge, 16 epochs, all factors", UNABRIDGED), ("the default", CONTEXT)]
+    {
+        let Trial { metrics, seconds, .. } = Trial::run(|folds| method.fit(folds), &folds, &test)?;
         let cost = 100.0 * (metrics.width / *reference.get_or_insert(metrics.width) - 1.0);
         let [coverage, width] = quality(&metrics);
         rows.push(vec![
@@ -138,9 +116,5 @@ pub fn savings(case: &Case) -> Result<Table> {
             format!("{cost:+.1}%").into(),
         ]);
     }
-    Ok(Table::new(
-        ["Training", "Seconds", "Coverage", "Width", "Cost in width"],
-        1,
-        rows,
-    ))
+    Ok(Table::new(["Training", "Seconds", "Coverage", "Width", "Cost in width"], 1, rows))
 }

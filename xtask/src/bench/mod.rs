@@ -19,10 +19,7 @@ pub use command::measure;
 
 use crate::{docs, in_project};
 
-const MARKS: [&str; 2] = [
-    "<!-- cargo xtask bench: start -->",
-    "<!-- cargo xtask bench: end -->",
-];
+const MARKS: [&str; 2] = ["<!-- cargo xtask bench: start -->", "<!-- cargo xtask bench: end -->"];
 const MILLION: usize = 1_000_000;
 
 #[derive(Debug, clap::Args)]
@@ -63,11 +60,7 @@ impl Case {
 pub fn run(flags: &Flags) -> Result<()> {
     let (binary, folder) = (command::build()?, tempfile::tempdir()?);
     let sized = |edges: usize| {
-        if flags.quick {
-            (edges / 20).max(2000)
-        } else {
-            edges
-        }
+        if flags.quick { (edges / 20).max(2000) } else { edges }
     };
     let (mut commands, mut stages, mut extras) = (Vec::new(), Vec::new(), Vec::new());
     for (name, shape, edges) in [
@@ -86,36 +79,19 @@ pub fn run(flags: &Flags) -> Result<()> {
         if (shape, edges) == (Shape::PowerLaw, MILLION) {
             commands.push(command::row(&binary, &case, &["--threads", "1"])?);
             commands.push(command::row(&binary, &case, &["--method", "edge-cp"])?);
-            extras.push((
-                "A saved model of the power-law graph",
-                library::saved_model(&case)?,
-            ));
-            extras.push((
-                "What training less costs on that graph",
-                library::savings(&case)?,
-            ));
+            extras.push(("A saved model of the power-law graph", library::saved_model(&case)?));
+            extras.push(("What training less costs on that graph", library::savings(&case)?));
         }
     }
     let mut tables = vec![
-        (
-            "`edgecp predict`, whole process",
-            Table::new(command::HEAD, 1, commands),
-        ),
-        (
-            "The library, stage by stage, in seconds",
-            Table::new(library::head(), 1, stages),
-        ),
+        ("`edgecp predict`, whole process", Table::new(command::HEAD, 1, commands)),
+        ("The library, stage by stage, in seconds", Table::new(library::head(), 1, stages)),
     ];
     tables.extend(extras);
     tables.push(("Dense kernels, on one core", kernels::table()));
-    let sections = tables
-        .iter()
-        .map(|(title, table)| format!("### {title}\n\n{}\n\n", table.to_markdown()));
-    let text = format!(
-        "Measured on {}.\n\n{}",
-        docs::machine(),
-        sections.collect::<String>()
-    );
+    let sections =
+        tables.iter().map(|(title, table)| format!("### {title}\n\n{}\n\n", table.to_markdown()));
+    let text = format!("Measured on {}.\n\n{}", docs::machine(), sections.collect::<String>());
     if !flags.quick {
         rewrite_page(&text)?;
     }
@@ -130,10 +106,7 @@ fn rewrite_page(tables: &str) -> Result<()> {
         .and_then(|(before, rest)| Some((before, rest.split_once(MARKS[1])?.1)));
     let (before, after) =
         parts.context("docs/performance.md has lost the marks around its tables")?;
-    Ok(Destination::replace(
-        &path,
-        format!("{before}{}\n\n{tables}{}{after}", MARKS[0], MARKS[1]),
-    )?)
+    Ok(Destination::replace(&path, format!("{before}{}\n\n{tables}{}{after}", MARKS[0], MARKS[1]))?)
 }
 
 /// A measurement to three digits, which is more than it repeats to.
@@ -147,8 +120,5 @@ fn rounded(value: f64) -> Cell {
 }
 
 fn quality(metrics: &edgecp_eval::Metrics) -> [Cell; 2] {
-    [
-        format!("{:.4}", metrics.coverage).into(),
-        figure(metrics.width).into(),
-    ]
+    [format!("{:.4}", metrics.coverage).into(), figure(metrics.width).into()]
 }

@@ -29,11 +29,7 @@ impl Results {
     }
 
     fn seed_count(&self) -> String {
-        format!(
-            "{} seed{}",
-            self.seeds,
-            if self.seeds == 1 { "" } else { "s" }
-        )
+        format!("{} seed{}", self.seeds, if self.seeds == 1 { "" } else { "s" })
     }
 
     fn absence(&self) -> impl Iterator<Item = String> {
@@ -44,11 +40,7 @@ impl Results {
 /// What the terminal shows.
 pub fn summary(results: &Results) -> String {
     let table = |dataset: &Measured| {
-        format!(
-            "{}\n{}\n",
-            dataset.name,
-            tables::of_dataset(results, dataset)
-        )
+        format!("{}\n{}\n", dataset.name, tables::of_dataset(results, dataset))
     };
     let mut text: String = results.datasets.iter().map(table).collect();
     if !results.datasets.is_empty() {
@@ -66,10 +58,8 @@ pub fn summary(results: &Results) -> String {
 
 /// The whole report.
 pub fn report(results: &Results) -> Report {
-    let (heading, text) = (
-        |text: &str| Block::Heading(text.into()),
-        |text: &str| Block::Text(text.into()),
-    );
+    let (heading, text) =
+        (|text: &str| Block::Heading(text.into()), |text: &str| Block::Text(text.into()));
     let mut blocks = vec![Block::Text(format!(
         "The evaluation of “Conformal Edge-Weight Prediction in Latent Space” (Choudhuri et al., SDM 2025), \
          run again. Edges are split at random into 40% training, 40% calibration and 20% test, and intervals \
@@ -96,14 +86,9 @@ pub fn report(results: &Results) -> Report {
         text("A dot is one seed, and a cross is the paper's mean. Widths are on a log scale."),
         Block::Figures(results.datasets.iter().flat_map(|dataset| spread_over_seeds(results, dataset)).collect()),
     ]);
-    if results
-        .datasets
-        .iter()
-        .any(|dataset| !dataset.expansions.is_empty())
-    {
-        let scores = NORMS
-            .iter()
-            .flat_map(|&(norm, _)| Score::ALL.map(|score| score_name(norm, score)));
+    if results.datasets.iter().any(|dataset| !dataset.expansions.is_empty()) {
+        let scores =
+            NORMS.iter().flat_map(|&(norm, _)| Score::ALL.map(|score| score_name(norm, score)));
         blocks.extend([
             heading("Table 4: the four scores"),
             text("All four use the η and M that were tuned for cat, and none is scaled afterwards, so only cat aims at the level. Under the max norm cat and max are the same score."),
@@ -116,10 +101,7 @@ pub fn report(results: &Results) -> Report {
             Block::Table(tables::expansion(results)),
         ]);
     }
-    Report {
-        title: "Edge-CP, reproduced".into(),
-        blocks,
-    }
+    Report { title: "Edge-CP, reproduced".into(), blocks }
 }
 
 fn spread_over_seeds(results: &Results, dataset: &Measured) -> [plot::Plot; 2] {
@@ -127,17 +109,10 @@ fn spread_over_seeds(results: &Results, dataset: &Measured) -> [plot::Plot; 2] {
     [Figure::Coverage, Figure::Width].map(|figure| {
         let strip = |name: &str| Strip {
             name: name.into(),
-            values: dataset
-                .runs_of(name)
-                .filter_map(|run| figure.of(&run.metrics))
-                .collect(),
+            values: dataset.runs_of(name).filter_map(|run| figure.of(&run.metrics)).collect(),
             reference: results.paper(dataset, name, figure),
         };
-        let strips: Vec<_> = results
-            .methods
-            .iter()
-            .map(|method| strip(method.name))
-            .collect();
+        let strips: Vec<_> = results.methods.iter().map(|method| strip(method.name)).collect();
         match figure {
             Figure::Coverage => {
                 let axes = Axes {
@@ -145,21 +120,10 @@ fn spread_over_seeds(results: &Results, dataset: &Measured) -> [plot::Plot; 2] {
                     x: "coverage, % (values beyond the ends are drawn at them)",
                     y: "",
                 };
-                plot::strips(
-                    axes,
-                    &strips,
-                    plot::Ruler::Around {
-                        ideal: level,
-                        reach: 2.0,
-                    },
-                )
+                plot::strips(axes, &strips, plot::Ruler::Around { ideal: level, reach: 2.0 })
             }
             _ => plot::strips(
-                Axes {
-                    title: &format!("{}: width", dataset.name),
-                    x: "mean width",
-                    y: "",
-                },
+                Axes { title: &format!("{}: width", dataset.name), x: "mean width", y: "" },
                 &strips,
                 plot::Ruler::Logarithmic,
             ),

@@ -11,14 +11,9 @@ use crate::results::{Figure, Measured, Results};
 const FIGURES: [Figure; 3] = [Figure::Coverage, Figure::Width, Figure::Ssc];
 
 fn cell(results: &Results, dataset: &Measured, name: &str, figure: Figure) -> Cell {
-    let ours = dataset
-        .spread(name, figure)
-        .map_or("–".into(), |spread| figure.text(spread));
-    Cell::from(ours).beside(
-        results
-            .paper(dataset, name, figure)
-            .map(|value| format!("paper {value:.2}")),
-    )
+    let ours = dataset.spread(name, figure).map_or("–".into(), |spread| figure.text(spread));
+    Cell::from(ours)
+        .beside(results.paper(dataset, name, figure).map(|value| format!("paper {value:.2}")))
 }
 
 fn method_cell(results: &Results, dataset: &Measured, method: &Method, figure: Figure) -> Cell {
@@ -31,15 +26,8 @@ fn method_cell(results: &Results, dataset: &Measured, method: &Method, figure: F
 }
 
 fn labels(method: &Method) -> Vec<Cell> {
-    let name = format!(
-        "{}{}",
-        method.name,
-        if method.origin == Origin::Ours {
-            " (ours)"
-        } else {
-            ""
-        }
-    );
+    let name =
+        format!("{}{}", method.name, if method.origin == Origin::Ours { " (ours)" } else { "" });
     let coverage = match method.coverage {
         Coverage::Guaranteed => "guaranteed",
         Coverage::Tuned => "tuned",
@@ -51,24 +39,16 @@ fn labels(method: &Method) -> Vec<Cell> {
 /// One figure, for each method and dataset.
 pub fn of_methods(results: &Results, figure: Figure) -> Table {
     let row = |method: &Method| {
-        let cells = results
-            .datasets
-            .iter()
-            .map(|dataset| method_cell(results, dataset, method, figure));
+        let cells =
+            results.datasets.iter().map(|dataset| method_cell(results, dataset, method, figure));
         labels(method)
             .into_iter()
             .chain(cells)
             .chain(results.absent.iter().map(|_| "not run".into()))
             .collect()
     };
-    let names = results
-        .datasets
-        .iter()
-        .map(|dataset| &dataset.name)
-        .chain(&results.absent);
-    let head = ["Method", "Coverage is"]
-        .into_iter()
-        .chain(names.map(String::as_str));
+    let names = results.datasets.iter().map(|dataset| &dataset.name).chain(&results.absent);
+    let head = ["Method", "Coverage is"].into_iter().chain(names.map(String::as_str));
     Table::new(head, 2, results.methods.iter().map(row).collect())
 }
 
@@ -91,15 +71,7 @@ pub fn of_dataset(results: &Results, dataset: &Measured) -> Table {
         );
         row
     };
-    let head = [
-        "Method",
-        "Coverage is",
-        "Coverage, %",
-        "Width",
-        "SSC, %",
-        "Winkler",
-        "Seconds",
-    ];
+    let head = ["Method", "Coverage is", "Coverage, %", "Width", "SSC, %", "Winkler", "Seconds"];
     Table::new(head, 2, results.methods.iter().map(row).collect())
 }
 
@@ -107,20 +79,13 @@ pub fn of_dataset(results: &Results, dataset: &Measured) -> Table {
 pub fn of_study(results: &Results, varied: &str, names: &[String]) -> Table {
     let row = |dataset: &Measured, name: &String| {
         let figures = FIGURES.map(|figure| cell(results, dataset, name, figure));
-        [dataset.name.as_str().into(), name.into()]
-            .into_iter()
-            .chain(figures)
-            .collect()
+        [dataset.name.as_str().into(), name.into()].into_iter().chain(figures).collect()
     };
     let rows = results
         .datasets
         .iter()
         .flat_map(|dataset| names.iter().map(move |name| row(dataset, name)));
-    Table::new(
-        ["Dataset", varied, "Coverage, %", "Width", "SSC, %"],
-        2,
-        rows.collect(),
-    )
+    Table::new(["Dataset", varied, "Coverage, %", "Width", "SSC, %"], 2, rows.collect())
 }
 
 pub fn datasets(results: &Results) -> Table {
@@ -134,40 +99,18 @@ pub fn datasets(results: &Results) -> Table {
         [name.into()].into_iter().chain(cells).collect()
     };
     let measured = results.datasets.iter().map(
-        |Measured {
-             name,
-             nodes,
-             edges,
-             weights: [least, most],
-             ..
-         }| {
-            row(
-                name,
-                [
-                    nodes.to_string(),
-                    edges.to_string(),
-                    format!("{least:.2} to {most:.2}"),
-                ],
-            )
+        |Measured { name, nodes, edges, weights: [least, most], .. }| {
+            row(name, [nodes.to_string(), edges.to_string(), format!("{least:.2} to {most:.2}")])
         },
     );
-    let absent = results
-        .absent
-        .iter()
-        .map(|name| row(name, ["not run"; 3].map(String::from)));
-    Table::new(
-        ["Dataset", "Nodes", "Edges", "Weights"],
-        1,
-        measured.chain(absent).collect(),
-    )
+    let absent = results.absent.iter().map(|name| row(name, ["not run"; 3].map(String::from)));
+    Table::new(["Dataset", "Nodes", "Edges", "Weights"], 1, measured.chain(absent).collect())
 }
 
 pub fn expansion(results: &Results) -> Table {
     type Side = fn(&Expansion) -> Dispersion;
-    let descents: [(&str, Side); 2] = [
-        ("stopped early", |all| all.early_stopped),
-        ("converged", |all| all.converged),
-    ];
+    let descents: [(&str, Side); 2] =
+        [("stopped early", |all| all.early_stopped), ("converged", |all| all.converged)];
     let row = |dataset: &Measured, (descent, latent): (&str, Side)| {
         let mut row = vec![dataset.name.as_str().into(), descent.into()];
         for relative in [false, true] {
@@ -185,19 +128,9 @@ pub fn expansion(results: &Results) -> Table {
         }
         row
     };
-    let rows = results
-        .datasets
-        .iter()
-        .flat_map(|dataset| descents.map(|descent| row(dataset, descent)));
-    let head = [
-        "Dataset",
-        "Descent",
-        "Latent",
-        "Output",
-        "Holds",
-        "Latent / Q",
-        "Output / Q",
-        "Holds",
-    ];
+    let rows =
+        results.datasets.iter().flat_map(|dataset| descents.map(|descent| row(dataset, descent)));
+    let head =
+        ["Dataset", "Descent", "Latent", "Output", "Holds", "Latent / Q", "Output / Q", "Holds"];
     Table::new(head, 2, rows.collect())
 }

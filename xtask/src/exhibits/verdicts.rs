@@ -17,10 +17,9 @@ fn mean(dataset: &Measured, name: &str, figure: Figure) -> Option<f64> {
 
 /// Whether a method's mean coverage is above the level, or within three standard errors of it.
 pub fn covers(results: &Results, dataset: &Measured, method: &Method) -> bool {
-    let (Some(run), Some(coverage)) = (
-        dataset.runs_of(method.name).next(),
-        dataset.spread(method.name, Figure::Coverage),
-    ) else {
+    let (Some(run), Some(coverage)) =
+        (dataset.runs_of(method.name).next(), dataset.spread(method.name, Figure::Coverage))
+    else {
         return false;
     };
     let aimed_on = if method.coverage == Coverage::Tuned {
@@ -41,9 +40,7 @@ pub fn narrowest(results: &Results, dataset: &Measured) -> Option<&'static str> 
         .filter(|method| method.origin == Origin::Paper && covers(results, dataset, method));
     let widths =
         valid.filter_map(|method| Some((method.name, mean(dataset, method.name, Figure::Width)?)));
-    widths
-        .min_by(|a, b| a.1.total_cmp(&b.1))
-        .map(|(name, _)| name)
+    widths.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(name, _)| name)
 }
 
 pub fn all(results: &Results) -> [Block; 3] {
@@ -54,11 +51,7 @@ pub fn all(results: &Results) -> [Block; 3] {
             (CONVERGED, "the paper read literally"),
         ] {
             let on = |dataset: &Measured| {
-                Some(format!(
-                    "{:.2} on {}",
-                    mean(dataset, name, figure)?,
-                    dataset.name
-                ))
+                Some(format!("{:.2} on {}", mean(dataset, name, figure)?, dataset.name))
             };
             let values: Vec<_> = results.datasets.iter().filter_map(on).collect();
             findings.extend(
@@ -81,9 +74,7 @@ pub fn all(results: &Results) -> [Block; 3] {
 }
 
 pub fn width_findings(results: &Results) -> Vec<String> {
-    comparisons(results, Figure::Width)
-        .map(|(_, finding)| finding)
-        .collect()
+    comparisons(results, Figure::Width).map(|(_, finding)| finding).collect()
 }
 
 fn verdict(claim: &str, outcomes: &[bool], mut findings: Vec<String>) -> Block {
@@ -94,32 +85,16 @@ fn verdict(claim: &str, outcomes: &[bool], mut findings: Vec<String>) -> Block {
         _ if held == outcomes.len() => Cell::from("Holds").marked(Mark::Good, true),
         _ => Cell::from(format!("Holds on {held} of {}", outcomes.len())).marked(Mark::Mixed, true),
     };
-    findings.extend(
-        findings
-            .is_empty()
-            .then(|| "The methods that this needs were not run.".into()),
-    );
-    Block::Verdict {
-        claim: claim.into(),
-        verdict,
-        findings,
-    }
+    findings
+        .extend(findings.is_empty().then(|| "The methods that this needs were not run.".into()));
+    Block::Verdict { claim: claim.into(), verdict, findings }
 }
 
 fn coverage(results: &Results) -> Block {
     let variants = [
-        (
-            EDGE_CP,
-            "is guaranteed, by a final scaling that the paper does not have",
-        ),
-        (
-            PUBLISHED,
-            "is the published band, whose coverage is tuned and not guaranteed",
-        ),
-        (
-            CONVERGED,
-            "is the variant that the paper's theory speaks of",
-        ),
+        (EDGE_CP, "is guaranteed, by a final scaling that the paper does not have"),
+        (PUBLISHED, "is the published band, whose coverage is tuned and not guaranteed"),
+        (CONVERGED, "is the variant that the paper's theory speaks of"),
     ];
     let (mut outcomes, mut findings) = (vec![None; results.datasets.len()], Vec::new());
     for (name, standing) in variants {
@@ -128,10 +103,8 @@ fn coverage(results: &Results) -> Block {
         };
         let mut parts = Vec::new();
         for (dataset, outcome) in results.datasets.iter().zip(&mut outcomes) {
-            let (holds, coverage) = (
-                covers(results, dataset, method),
-                mean(dataset, name, Figure::Coverage),
-            );
+            let (holds, coverage) =
+                (covers(results, dataset, method), mean(dataset, name, Figure::Coverage));
             *outcome = Some(outcome.unwrap_or(true) && holds);
             parts.extend(coverage.map(|coverage| {
                 format!(
@@ -147,48 +120,28 @@ fn coverage(results: &Results) -> Block {
         );
     }
     let outcomes: Vec<_> = outcomes.into_iter().flatten().collect();
-    verdict(
-        "Coverage: Edge-CP reaches the level, within sampling error.",
-        &outcomes,
-        findings,
-    )
+    verdict("Coverage: Edge-CP reaches the level, within sampling error.", &outcomes, findings)
 }
 
 /// For each dataset, whether Edge-CP beats the baselines that the paper says it beats, and by what.
 fn comparisons(results: &Results, figure: Figure) -> impl Iterator<Item = (bool, String)> {
     let better = move |a: f64, b: f64| {
-        if figure == Figure::Width {
-            a < b
-        } else {
-            a > b
-        }
+        if figure == Figure::Width { a < b } else { a > b }
     };
     results.datasets.iter().filter_map(move |dataset| {
         let own = mean(dataset, EDGE_CP, figure)?;
-        let rivals: Vec<_> = RIVALS
-            .iter()
-            .filter_map(|&name| Some((name, mean(dataset, name, figure)?)))
-            .collect();
-        let ahead: Vec<_> = rivals
-            .iter()
-            .filter(|&&(_, theirs)| better(theirs, own))
-            .collect();
+        let rivals: Vec<_> =
+            RIVALS.iter().filter_map(|&name| Some((name, mean(dataset, name, figure)?))).collect();
+        let ahead: Vec<_> = rivals.iter().filter(|&&(_, theirs)| better(theirs, own)).collect();
         let conceded = |name: &str| {
             let [theirs, own] =
                 [name, EDGE_CP].map(|name| crate::paper::figure(&dataset.name, name, figure));
-            theirs
-                .zip(own)
-                .is_some_and(|(theirs, own)| better(theirs, own))
+            theirs.zip(own).is_some_and(|(theirs, own)| better(theirs, own))
         };
-        let (unit, comparative) = if figure == Figure::Width {
-            ("width", "narrower")
-        } else {
-            ("SSC", "higher")
-        };
-        let names: Vec<_> = ahead
-            .iter()
-            .map(|(name, theirs)| format!("{name} ({theirs:.2})"))
-            .collect();
+        let (unit, comparative) =
+            if figure == Figure::Width { ("width", "narrower") } else { ("SSC", "higher") };
+        let names: Vec<_> =
+            ahead.iter().map(|(name, theirs)| format!("{name} ({theirs:.2})")).collect();
         let rest = match names.len() {
             0 => format!("no baseline that was run is {comparative}"),
             count => format!(
@@ -197,10 +150,7 @@ fn comparisons(results: &Results, figure: Figure) -> impl Iterator<Item = (bool,
                 if count == 1 { "is" } else { "are" }
             ),
         };
-        let finding = format!(
-            "On {}, {EDGE_CP} has {unit} {own:.2}, and {rest}.",
-            dataset.name
-        );
+        let finding = format!("On {}, {EDGE_CP} has {unit} {own:.2}, and {rest}.", dataset.name);
         (!rivals.is_empty()).then(|| (ahead.iter().all(|(name, _)| conceded(name)), finding))
     })
 }
@@ -223,13 +173,7 @@ mod tests {
                 winkler: 0.0,
                 mae: 0.0,
             };
-            Run {
-                name: name.into(),
-                seed: 0,
-                metrics,
-                seconds: 0.0,
-                calibration_size: 10_000,
-            }
+            Run { name: name.into(), seed: 0, metrics, seconds: 0.0, calibration_size: 10_000 }
         };
         let measured = Measured {
             name: dataset.into(),
@@ -241,10 +185,7 @@ mod tests {
             runs: runs.iter().map(run).collect(),
             expansions: Vec::new(),
         };
-        let methods = runs
-            .iter()
-            .map(|run| edgecp::method(run.0).unwrap())
-            .collect();
+        let methods = runs.iter().map(|run| edgecp::method(run.0).unwrap()).collect();
         let results = Results {
             alpha: Default::default(),
             seeds: 1,
@@ -264,10 +205,7 @@ mod tests {
         assert_eq!(verdicts("cond-mat", &ahead), ["Holds"; 3]);
         let behind = [("edge-cp", 0.88, 3.0, 0.7), ("cqr", 0.9, 2.0, 0.8)];
         assert_eq!(verdicts("cond-mat", &behind), ["Does not hold"; 3]);
-        assert_eq!(
-            verdicts("cond-mat", &[("cqr", 0.9, 2.0, 0.8)]),
-            ["Not tested"; 3]
-        );
+        assert_eq!(verdicts("cond-mat", &[("cqr", 0.9, 2.0, 0.8)]), ["Not tested"; 3]);
     }
 
     #[test]

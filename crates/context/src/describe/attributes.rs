@@ -31,24 +31,17 @@ impl Column {
         owners: impl Fn(usize) -> [usize; N],
     ) -> Self {
         let mut by_category = vec![[0.0; 2]; column.levels().map_or(0, <[_]>::len)];
-        let known = levels
-            .iter()
-            .enumerate()
-            .filter(|(_, level)| level.is_finite());
+        let known = levels.iter().enumerate().filter(|(_, level)| level.is_finite());
         for (edge, &level) in known.take_while(|_| column.levels().is_some()) {
             for code in owners(edge).map(|row| column.values()[row]) {
-                if let Some([sum, count]) = by_category
-                    .get_mut(code as usize)
-                    .filter(|_| !code.is_nan())
+                if let Some([sum, count]) =
+                    by_category.get_mut(code as usize).filter(|_| !code.is_nan())
                 {
                     (*sum, *count) = (*sum + f64::from(level), *count + 1.0);
                 }
             }
         }
-        Self {
-            encoding: Encoding::of(column),
-            by_category,
-        }
+        Self { encoding: Encoding::of(column), by_category }
     }
 
     fn is_numeric(&self) -> bool {
@@ -62,15 +55,9 @@ impl Column {
         if self.is_numeric() {
             return;
         }
-        let totals = self
-            .by_category
-            .get(value as usize)
-            .filter(|_| !value.is_nan());
+        let totals = self.by_category.get(value as usize).filter(|_| !value.is_nan());
         let [mut sum, mut count] = totals.copied().unwrap_or_default();
-        for _ in own_codes
-            .iter()
-            .filter(|&&code| code == value && own.is_finite())
-        {
+        for _ in own_codes.iter().filter(|&&code| code == value && own.is_finite()) {
             (sum, count) = (sum - f64::from(own), count - 1.0);
         }
         rows.feature((sum / (count + 2.0)) as f32);
@@ -87,25 +74,15 @@ impl Attributes {
                 .iter()
                 .map(|c| Column::new(c, levels, |edge| [edge]))
                 .collect(),
-            nodes: graph
-                .node_attributes()
-                .iter()
-                .map(|c| Column::new(c, levels, ends))
-                .collect(),
+            nodes: graph.node_attributes().iter().map(|c| Column::new(c, levels, ends)).collect(),
         }
     }
 }
 
 impl Describer {
     pub(super) fn describe_attributes(&self, view: &View, question: &Question, rows: &mut Rows) {
-        let own = question
-            .edge
-            .map_or(f32::NAN, |edge| self.stored.levels[edge as usize]);
-        let columns = self
-            .attributes
-            .edges
-            .iter()
-            .zip(self.graph.edge_attributes());
+        let own = question.edge.map_or(f32::NAN, |edge| self.stored.levels[edge as usize]);
+        let columns = self.attributes.edges.iter().zip(self.graph.edge_attributes());
         let mut compared = 0;
         for ((column, stored), &value) in columns.zip(question.attributes) {
             let own_code = question.edge.map(|edge| stored.values()[edge as usize]);
@@ -116,12 +93,7 @@ impl Describer {
             }
         }
         let mut squares = 0.0;
-        for (column, stored) in self
-            .attributes
-            .nodes
-            .iter()
-            .zip(self.graph.node_attributes())
-        {
+        for (column, stored) in self.attributes.nodes.iter().zip(self.graph.node_attributes()) {
             let values = view.ends.map(|end| stored.values()[end as usize]);
             let starts = values.map(|value| {
                 let start = rows.features.len();
@@ -144,10 +116,8 @@ impl Describer {
     fn compare_at_end(&self, view: &View, end: usize, values: &[f64], value: f64, rows: &mut Rows) {
         let mut nearest = [(f64::INFINITY, f32::NAN); 4];
         let (mut lower, mut all) = (0.0, 0.0);
-        let others = self
-            .adjacency
-            .around(view.ends[end])
-            .filter(|&(node, _)| node != view.ends[1 - end]);
+        let others =
+            self.adjacency.around(view.ends[end]).filter(|&(node, _)| node != view.ends[1 - end]);
         for (_, link) in others.take(COMPARED) {
             let (offset, level) = (values[link.edge as usize] - value, view.level(end, link));
             lower += f32::from(offset < 0.0) + 0.5 * f32::from(offset == 0.0);
@@ -158,16 +128,8 @@ impl Describer {
                 nearest[rank] = (offset.abs(), level);
             }
         }
-        let found = nearest
-            .iter()
-            .map(|&(_, level)| level)
-            .filter(|level| !level.is_nan());
+        let found = nearest.iter().map(|&(_, level)| level).filter(|level| !level.is_nan());
         let mean = found.clone().sum::<f32>() / found.count() as f32;
-        rows.features([
-            lower / all,
-            nearest[0].1,
-            mean,
-            f32::from(nearest[0].0 == 0.0),
-        ]);
+        rows.features([lower / all, nearest[0].1, mean, f32::from(nearest[0].0 == 0.0)]);
     }
 }

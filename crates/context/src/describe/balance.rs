@@ -46,15 +46,10 @@ impl Balance {
 pub(super) fn of_nodes(adjacency: &Adjacency, transform: &Transform) -> Vec<Balance> {
     let of_node = |node| {
         let mut balance = Balance::default();
-        adjacency
-            .around(node)
-            .for_each(|(_, link)| balance.add(link.levels, 1.0, transform));
+        adjacency.around(node).for_each(|(_, link)| balance.add(link.levels, 1.0, transform));
         balance
     };
-    (0..adjacency.node_count() as u32)
-        .into_par_iter()
-        .map(of_node)
-        .collect()
+    (0..adjacency.node_count() as u32).into_par_iter().map(of_node).collect()
 }
 
 impl Describer {
@@ -77,22 +72,14 @@ impl Describer {
             // A balance in which nothing is settled says nothing, and that is how a hidden end looks.
             let blind =
                 balance.unsettled > 0.0 && balance.unsettled >= f64::from(view.degrees[end]) - 1.0;
-            let visible = if blind || view.hidden[end] != Hidden::Nothing {
-                f64::NAN
-            } else {
-                1.0
-            };
+            let visible = if blind || view.hidden[end] != Hidden::Nothing { f64::NAN } else { 1.0 };
             let surplus = sign * balance.surplus * visible;
             levels[end] = transform.level_of_amount(returning + surplus);
             rows.anchor(levels[end]);
             rows.count((balance.unsettled * visible) as f32);
             // Relative to the reverse edge, which is the first guess at this one's size.
             let size = returning.abs().max(0.0) + 0.05;
-            let amounts = [
-                surplus,
-                balance.turnover * visible,
-                balance.unsettled_flow * visible,
-            ];
+            let amounts = [surplus, balance.turnover * visible, balance.unsettled_flow * visible];
             rows.features(amounts.map(|amount| (4.0 * amount / size).asinh() as f32));
             rows.gap(levels[end], shown);
         }

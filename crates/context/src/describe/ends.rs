@@ -45,11 +45,8 @@ impl Ends {
     pub fn new(adjacency: &Adjacency, stored: &Surroundings, directed: bool) -> Self {
         let nodes = || (0..adjacency.node_count() as u32).into_par_iter();
         let direction = |direction: usize| {
-            let mut sorted: Vec<_> = adjacency
-                .links
-                .par_iter()
-                .map(|link| link.levels[direction])
-                .collect();
+            let mut sorted: Vec<_> =
+                adjacency.links.par_iter().map(|link| link.levels[direction]).collect();
             let mut rest = &mut sorted[..];
             let spans = (0..adjacency.node_count() as u32).map(|node| adjacency.span(node).len());
             let own: Vec<_> = spans.filter_map(|len| rest.split_off_mut(..len)).collect();
@@ -65,19 +62,11 @@ impl Ends {
             (sums.collect(), sorted)
         };
         let directions = (0..1 + usize::from(directed)).map(direction).collect();
-        let mut ends = Self {
-            directions,
-            sketches: Vec::new(),
-            rings: Vec::new(),
-        };
+        let mut ends = Self { directions, sketches: Vec::new(), rings: Vec::new() };
         let sketch = |node| {
             let degree = adjacency.span(node).len() as f32;
             let [sum, count] = ends.known_apart_from(node, Link::NONE);
-            Sketch {
-                degree,
-                log_degree: (1.0 + degree).ln(),
-                mean: (sum / (count + 1.0)) as f32,
-            }
+            Sketch { degree, log_degree: (1.0 + degree).ln(), mean: (sum / (count + 1.0)) as f32 }
         };
         ends.sketches = nodes().map(sketch).collect();
         let ring = |node| {
@@ -151,20 +140,10 @@ impl Describer {
             }
             let mut ring = self.ends.rings[view.ends[end] as usize];
             if view.link.edge != Link::NONE.edge {
-                ring.add(
-                    &self.ends,
-                    view.ends[1 - end],
-                    view.link,
-                    -1.0,
-                    &self.stored,
-                );
+                ring.add(&self.ends, view.ends[1 - end], view.link, -1.0, &self.stored);
             }
             let others = f64::from(view.degrees[end]) - 1.0;
-            rows.feature(if others > 0.0 {
-                (ring.log_degrees / others) as f32
-            } else {
-                f32::NAN
-            });
+            rows.feature(if others > 0.0 { (ring.log_degrees / others) as f32 } else { f32::NAN });
             rows.feature((ring.levels[0] / (ring.levels[1] + 0.5)) as f32);
         }
     }

@@ -92,23 +92,15 @@ impl Describer {
         let factors = Factors::fit(&adjacency, effort.factor_vectors, seed);
         let positions = Positions::suit(&graph, &adjacency, &levels, &transform)
             .then(|| Positions::fit(&graph, &levels, &transform, seed));
-        let stored = Surroundings {
-            transform,
-            levels,
-            overlaps,
-            factors,
-            positions,
-        };
+        let stored = Surroundings { transform, levels, overlaps, factors, positions };
         Self::index(graph, stored.into(), adjacency)
     }
 
     /// The same graph with a random `share` of its known weights taken away. The fields are kept
     /// as they are, since they take the longest to fit.
     pub fn thinned(&self, share: f64, seed: u64) -> Self {
-        let (mut stored, mut random) = (
-            Surroundings::clone(&self.stored),
-            generator(seed, "thinning"),
-        );
+        let (mut stored, mut random) =
+            (Surroundings::clone(&self.stored), generator(seed, "thinning"));
         stored
             .levels
             .iter_mut()
@@ -125,10 +117,7 @@ impl Describer {
             && !stored.levels.iter().any(|level| level.is_infinite());
         Error::unless(sound, "edges")?;
         stored.factors.validate(nodes)?;
-        stored
-            .positions
-            .iter()
-            .try_for_each(|positions| positions.validate(nodes))?;
+        stored.positions.iter().try_for_each(|positions| positions.validate(nodes))?;
         let adjacency = Adjacency::new(&graph, &stored.levels);
         Ok(Self::index(graph, stored, adjacency))
     }
@@ -136,20 +125,10 @@ impl Describer {
     fn index(graph: Arc<Graph>, stored: Arc<Surroundings>, adjacency: Adjacency) -> Self {
         let directed = graph.kind() == Kind::Directed;
         let ends = ends::Ends::new(&adjacency, &stored, directed);
-        let balances = if directed {
-            balance::of_nodes(&adjacency, &stored.transform)
-        } else {
-            Vec::new()
-        };
+        let balances =
+            if directed { balance::of_nodes(&adjacency, &stored.transform) } else { Vec::new() };
         let attributes = attributes::Attributes::new(&graph, &stored.levels);
-        Self {
-            graph,
-            stored,
-            adjacency,
-            ends,
-            balances,
-            attributes,
-        }
+        Self { graph, stored, adjacency, ends, balances, attributes }
     }
 
     /// Appends a question's row.
@@ -187,18 +166,11 @@ impl Describer {
     }
 
     fn describe_fields(&self, view: &View, rows: &mut Rows) {
-        let Surroundings {
-            factors,
-            positions,
-            transform,
-            ..
-        } = &*self.stored;
+        let Surroundings { factors, positions, transform, .. } = &*self.stored;
         let ([source, target], [a, b]) =
             (view.ends, view.hidden.map(|hidden| hidden == Hidden::All));
-        let mut estimate = factors.estimate(
-            view.ends,
-            view.hidden.map(|hidden| hidden != Hidden::Nothing),
-        );
+        let mut estimate =
+            factors.estimate(view.ends, view.hidden.map(|hidden| hidden != Hidden::Nothing));
         if self.graph.kind() != Kind::Bipartite {
             let [to, from, product] = factors.estimate([target, source], [b, a]);
             if self.graph.kind() == Kind::Undirected {
@@ -206,11 +178,7 @@ impl Describer {
                 estimate = [estimate[0] + from, estimate[1] + to, estimate[2] + product]
                     .map(|sum| sum / 2.0);
             } else {
-                let reverse = if a || b {
-                    f32::NAN
-                } else {
-                    view.link.levels[1]
-                };
+                let reverse = if a || b { f32::NAN } else { view.link.levels[1] };
                 rows.features([to + from + product, reverse - (to + from + product)]);
             }
         }
@@ -219,11 +187,8 @@ impl Describer {
         if let Some(positions) = positions {
             let placed = (0..2)
                 .all(|end| view.hidden[end] != Hidden::All && self.has_other_weights(view, end));
-            let estimates = if placed {
-                positions.estimates(view.ends)
-            } else {
-                [[f32::NAN; 3]; 2]
-            };
+            let estimates =
+                if placed { positions.estimates(view.ends) } else { [[f32::NAN; 3]; 2] };
             let levels = estimates.map(|[distance, ..]| transform.level_of_amount(distance.into()));
             for (level, [_, errors @ ..]) in levels.into_iter().zip(estimates) {
                 rows.anchor(level);

@@ -15,22 +15,13 @@ pub(crate) struct Rows {
 impl Rows {
     pub fn for_questions(count: usize) -> Self {
         const USUAL_WIDTH: usize = 160;
-        let (features, anchors) = (
-            Vec::with_capacity(count * USUAL_WIDTH),
-            Vec::with_capacity(count),
-        );
-        Self {
-            features,
-            anchors,
-            ..Self::default()
-        }
+        let (features, anchors) =
+            (Vec::with_capacity(count * USUAL_WIDTH), Vec::with_capacity(count));
+        Self { features, anchors, ..Self::default() }
     }
 
     pub fn width(&self) -> usize {
-        self.features
-            .len()
-            .checked_div(self.anchors.len())
-            .unwrap_or(0)
+        self.features.len().checked_div(self.anchors.len()).unwrap_or(0)
     }
 
     pub(super) fn begin(&mut self) {

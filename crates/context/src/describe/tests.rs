@@ -21,10 +21,8 @@ fn kinds() -> impl Strategy<Value = Kind> {
 /// Every fifth row is blank.
 fn graph(kind: Kind, rows: &[Row], with_attributes: bool) -> WeightedGraph {
     let mut builder = GraphBuilder::new(kind);
-    let rows: Vec<_> = rows
-        .iter()
-        .filter(|((u, v), _)| kind != Kind::Undirected || u <= v)
-        .collect();
+    let rows: Vec<_> =
+        rows.iter().filter(|((u, v), _)| kind != Kind::Undirected || u <= v).collect();
     for &&((u, v), weight) in &rows {
         builder
             .add_edge(
@@ -37,10 +35,7 @@ fn graph(kind: Kind, rows: &[Row], with_attributes: bool) -> WeightedGraph {
     }
     let colour = |index: usize| [Some("red"), Some("blue"), None][index % 3];
     if with_attributes {
-        builder.add_edge_attribute(Attribute::categorical(
-            "colour",
-            (0..rows.len()).map(colour),
-        ));
+        builder.add_edge_attribute(Attribute::categorical("colour", (0..rows.len()).map(colour)));
         builder.add_edge_attribute(Attribute::numeric(
             "size",
             rows.iter().map(|row| row.0.1.into()).collect(),
@@ -61,19 +56,9 @@ fn graph(kind: Kind, rows: &[Row], with_attributes: bool) -> WeightedGraph {
 fn describer(data: &WeightedGraph, weights: &[f64]) -> Describer {
     let span = [0.1, 1.0, 2.0, 50.0];
     let transform = Transform::new(&span, &Range::new(span.into()).unwrap());
-    let levels: Vec<_> = weights
-        .iter()
-        .map(|&weight| transform.level(weight))
-        .collect();
+    let levels: Vec<_> = weights.iter().map(|&weight| transform.level(weight)).collect();
     let mut stored = Arc::unwrap_or_clone(
-        Describer::fit(
-            data.graph().clone(),
-            transform,
-            levels,
-            Effort::UNLIMITED,
-            0,
-        )
-        .stored,
+        Describer::fit(data.graph().clone(), transform, levels, Effort::UNLIMITED, 0).stored,
     );
     stored.positions = Some(Positions::fit(data.graph(), &stored.levels, &transform, 0));
     Describer::restore(data.graph().clone(), stored.into()).unwrap()
@@ -87,11 +72,7 @@ fn description(describer: &Describer, question: &Question) -> Vec<f32> {
 
 fn first_difference(a: &[f32], b: &[f32]) -> Option<(usize, f32, f32)> {
     let same = |a: f32, b: f32| (a - b).abs() < 1e-4 || !(a.is_finite() || b.is_finite());
-    a.iter()
-        .zip(b)
-        .enumerate()
-        .map(|(at, (&a, &b))| (at, a, b))
-        .find(|&(_, a, b)| !same(a, b))
+    a.iter().zip(b).enumerate().map(|(at, (&a, &b))| (at, a, b)).find(|&(_, a, b)| !same(a, b))
 }
 
 proptest! {

@@ -16,13 +16,7 @@ struct Tally {
 
 impl Default for Tally {
     fn default() -> Self {
-        Self {
-            mass: 0.0,
-            sum: 0.0,
-            squares: 0.0,
-            least: f32::INFINITY,
-            most: f32::NEG_INFINITY,
-        }
+        Self { mass: 0.0, sum: 0.0, squares: 0.0, least: f32::INFINITY, most: f32::NEG_INFINITY }
     }
 }
 
@@ -31,11 +25,7 @@ impl Tally {
     fn add(&mut self, value: f32, mass: f32) {
         self.least = lesser(value, self.least);
         self.most = greater(value, self.most);
-        let (value, mass) = if value.is_nan() {
-            (0.0, 0.0)
-        } else {
-            (value, mass)
-        };
+        let (value, mass) = if value.is_nan() { (0.0, 0.0) } else { (value, mass) };
         self.mass += mass;
         self.sum += mass * value;
         self.squares += mass * value * value;
@@ -46,9 +36,7 @@ impl Tally {
     }
 
     fn deviation(&self) -> f32 {
-        (self.squares / self.mass - self.mean().powi(2))
-            .abs()
-            .sqrt()
+        (self.squares / self.mass - self.mean().powi(2)).abs().sqrt()
     }
 }
 
@@ -61,10 +49,7 @@ struct Best {
 
 impl Default for Best {
     fn default() -> Self {
-        Self {
-            key: f32::NEG_INFINITY,
-            level: f32::NAN,
-        }
+        Self { key: f32::NEG_INFINITY, level: f32::NAN }
     }
 }
 
@@ -118,8 +103,7 @@ impl Describer {
                 side.residuals.add(level - third.mean, 1.0);
                 side.overlaps.add(overlaps[end], 1.0);
                 side.most_resembling.offer(resemblance, level);
-                side.most_alike
-                    .offer(0.5 * resemblance - (overlaps[end] - common).abs(), level);
+                side.most_alike.offer(0.5 * resemblance - (overlaps[end] - common).abs(), level);
                 side.opposite_lightest.offer(-levels[other], level);
                 side.opposite_heaviest.offer(levels[other], level);
                 side.followers += f32::from(overlaps[end] + 1.0 >= third.degree);
@@ -149,18 +133,10 @@ impl Describer {
             rows.feature(self.clustering(view, end, common));
             side.describe(common, rows);
         }
-        rows.gap(
-            sides[0].most_resembling.level,
-            sides[1].most_resembling.level,
-        );
+        rows.gap(sides[0].most_resembling.level, sides[1].most_resembling.level);
         rows.count(lighter.mass);
         rows.anchor(lighter.most);
-        rows.features([
-            lighter.mean(),
-            heavier.least,
-            differences.mean(),
-            products.mean(),
-        ]);
+        rows.features([lighter.mean(), heavier.least, differences.mean(), products.mean()]);
         rows.gap(differences.deviation(), 0.0);
         for bound in [detours.least, shortfalls.most] {
             rows.anchor(if lighter.mass > 0.0 {
@@ -176,19 +152,11 @@ impl Sides {
     fn describe(&self, common: f32, rows: &mut Rows) {
         rows.count(self.levels.mass);
         rows.count(self.followers);
-        for overlap in [
-            self.overlaps.least,
-            self.overlaps.mean(),
-            self.overlaps.most,
-        ] {
+        for overlap in [self.overlaps.least, self.overlaps.mean(), self.overlaps.most] {
             rows.feature(((1.0 + overlap) / (1.0 + common)).ln());
         }
-        let picks = [
-            self.most_resembling,
-            self.most_alike,
-            self.opposite_lightest,
-            self.opposite_heaviest,
-        ];
+        let picks =
+            [self.most_resembling, self.most_alike, self.opposite_lightest, self.opposite_heaviest];
         picks.iter().for_each(|pick| rows.anchor(pick.level));
         rows.anchor(self.resembling.mean());
         rows.anchor(self.levels.least);

@@ -50,17 +50,12 @@ impl Factors {
     pub fn fit(adjacency: &Adjacency, budget: usize, seed: u64) -> Self {
         let nodes = adjacency.node_count();
         let mean_degree = adjacency.links.len() / nodes.max(1);
-        let rank = (mean_degree * 3 / 5)
-            .min(MOST_RANK)
-            .min((budget / nodes.max(1)).saturating_sub(1));
+        let rank =
+            (mean_degree * 3 / 5).min(MOST_RANK).min((budget / nodes.max(1)).saturating_sub(1));
         let width = rank + 1;
         let mut random = generator(seed, "factors");
         let start = |slot| {
-            Lanes::splat(if slot % width == 0 {
-                0.0
-            } else {
-                random.random_range(-0.5..0.5)
-            })
+            Lanes::splat(if slot % width == 0 { 0.0 } else { random.random_range(-0.5..0.5) })
         };
         let means: Vec<_> = (0..nodes * width).map(start).collect();
         let side = |means| Side {
@@ -79,10 +74,7 @@ impl Factors {
                 noise = estimate;
             }
         }
-        Self {
-            width,
-            means: [sources.means, targets.means],
-        }
+        Self { width, means: [sources.means, targets.means] }
     }
 
     /// The source's bias, the target's bias and the factors' product. A hidden end is treated as
@@ -96,19 +88,12 @@ impl Factors {
                 self.means[side][ends[side] as usize * self.width + slot].0[lane]
             }
         };
-        [
-            of(0, 0),
-            of(1, 0),
-            (1..self.width).map(|slot| of(0, slot) * of(1, slot)).sum(),
-        ]
+        [of(0, 0), of(1, 0), (1..self.width).map(|slot| of(0, slot) * of(1, slot)).sum()]
     }
 
     pub fn validate(&self, nodes: usize) -> Result<(), Error> {
         let sound = (1..=MOST_RANK + 1).contains(&self.width)
-            && self
-                .means
-                .iter()
-                .all(|means| means.len() == nodes * self.width);
+            && self.means.iter().all(|means| means.len() == nodes * self.width);
         Error::unless(sound, "factors")
     }
 }
@@ -149,10 +134,7 @@ impl Side {
         let mean =
             |sum: Lanes, count: Lanes| (sum + Lanes::splat(0.1)) / (count + Lanes::splat(1.0));
         for (slot, prior) in self.priors.iter_mut().enumerate().filter(|_| learns) {
-            *prior = mean(
-                total(&|part| part.second_moments[slot]),
-                total(&|part| part.nodes),
-            );
+            *prior = mean(total(&|part| part.second_moments[slot]), total(&|part| part.nodes));
         }
         mean(total(&|part| part.squared_error), total(&|part| part.edges))
             .map(|noise| noise.max(1e-3))
@@ -183,10 +165,8 @@ impl System {
                 continue;
             }
             let start = neighbour as usize * width;
-            let (means, variances) = (
-                &other.means[start..][..width],
-                &other.variances[start..][..width],
-            );
+            let (means, variances) =
+                (&other.means[start..][..width], &other.variances[start..][..width]);
             let sees = Lanes::seeing(node, neighbour);
             let rest = sees * (Lanes::splat(level) - means[0]);
             self.squares += rest * rest + sees * variances[0];

@@ -38,11 +38,7 @@ impl Positions {
         transform: &Transform,
     ) -> bool {
         let (mut triangles, mut broken, mut flat) = (0, 0, 0);
-        let edges = graph
-            .ends()
-            .iter()
-            .zip(levels)
-            .step_by(levels.len() / 1000 + 1);
+        let edges = graph.ends().iter().zip(levels).step_by(levels.len() / 1000 + 1);
         for (&ends, &level) in edges.filter(|(_, level)| level.is_finite()) {
             for slots in adjacency.triangles(ends).slots() {
                 let [a, b] = slots.map(|slot| adjacency.links[slot].level(0));
@@ -63,9 +59,7 @@ impl Positions {
     pub fn fit(graph: &Graph, levels: &[f32], transform: &Transform, seed: u64) -> Self {
         let edges = graph.ends().iter().zip(levels);
         let known = edges.filter(|([source, target], level)| source != target && level.is_finite());
-        let known: Vec<_> = known
-            .map(|(&ends, &level)| (ends, transform.amount(level)))
-            .collect();
+        let known: Vec<_> = known.map(|(&ends, &level)| (ends, transform.amount(level))).collect();
         let layout = |name| layout(graph.node_count(), known.clone(), seed, name);
         let (first, second) = rayon::join(|| layout("first layout"), || layout("second layout"));
         Self([first, second])
@@ -79,27 +73,19 @@ impl Positions {
             let squares: f32 = (0..KEPT).map(|axis| (a[axis] - b[axis]).powi(2)).sum();
             [squares.sqrt(), a[KEPT], b[KEPT]]
         });
-        if first[1] + first[2] <= second[1] + second[2] {
-            [first, second]
-        } else {
-            [second, first]
-        }
+        if first[1] + first[2] <= second[1] + second[2] { [first, second] } else { [second, first] }
     }
 
     pub fn validate(&self, nodes: usize) -> Result<(), Error> {
-        Error::unless(
-            self.0.iter().all(|points| points.len() == nodes),
-            "positions",
-        )
+        Error::unless(self.0.iter().all(|points| points.len() == nodes), "positions")
     }
 }
 
 fn layout(nodes: usize, mut edges: Vec<([u32; 2], f32)>, seed: u64, name: &str) -> Vec<Point> {
     let mut random = generator(seed, name);
     let mut scatter = |_| Lanes(std::array::from_fn(|_| random.random_range(-0.5..0.5)));
-    let mut wide: Vec<[Lanes; KEPT + SPARE]> = (0..nodes)
-        .map(|_| std::array::from_fn(&mut scatter))
-        .collect();
+    let mut wide: Vec<[Lanes; KEPT + SPARE]> =
+        (0..nodes).map(|_| std::array::from_fn(&mut scatter)).collect();
     edges.shuffle(&mut random);
     let epochs = (MOVES / edges.len().max(1)).clamp(30, 400) / 2;
     for epoch in 0..epochs {
@@ -109,16 +95,10 @@ fn layout(nodes: usize, mut edges: Vec<([u32; 2], f32)>, seed: u64, name: &str) 
             .flat_map(|point| &mut point[KEPT..])
             .for_each(|spare| *spare = *spare * squeeze);
     }
-    let mut flat: Vec<[Lanes; KEPT]> = wide
-        .iter()
-        .map(|p| std::array::from_fn(|axis| p[axis]))
-        .collect();
+    let mut flat: Vec<[Lanes; KEPT]> =
+        wide.iter().map(|p| std::array::from_fn(|axis| p[axis])).collect();
     for epoch in 0..epochs {
-        relax(
-            &mut flat,
-            &edges,
-            1.5 * (3.0 * (1.0 - epoch as f32 / epochs as f32)).min(1.0),
-        );
+        relax(&mut flat, &edges, 1.5 * (3.0 * (1.0 - epoch as f32 / epochs as f32)).min(1.0));
     }
     let mut errors = vec![[Lanes::splat(1e-6); 2]; nodes];
     for &([a, b], length) in &edges {
@@ -129,10 +109,7 @@ fn layout(nodes: usize, mut edges: Vec<([u32; 2], f32)>, seed: u64, name: &str) 
             errors[end as usize][1] += sees;
         }
     }
-    flat.iter()
-        .zip(errors)
-        .map(|(&[x, y, z], [sum, count])| [x, y, z, sum / count])
-        .collect()
+    flat.iter().zip(errors).map(|(&[x, y, z], [sum, count])| [x, y, z, sum / count]).collect()
 }
 
 /// Moves each edge's ends, in turn, by `rate` of the way to its length.

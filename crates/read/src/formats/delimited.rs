@@ -21,21 +21,12 @@ pub(crate) struct Delimited<'a> {
 impl<'a> Delimited<'a> {
     pub fn new(text: &'a str, separator: u8, lines_before: u32) -> Self {
         let with_tabs = separator == b' ' && text.contains('\t');
-        let text = if with_tabs {
-            text.replace('\t', " ").into()
-        } else {
-            text.into()
-        };
-        Self {
-            text,
-            separator,
-            lines_before,
-        }
+        let text = if with_tabs { text.replace('\t', " ").into() } else { text.into() };
+        Self { text, separator, lines_before }
     }
 
     pub fn may_hold_commas(&self) -> bool {
-        self.text
-            .contains(if self.separator == b',' { '"' } else { ',' })
+        self.text.contains(if self.separator == b',' { '"' } else { ',' })
     }
 
     pub fn row_count(&self) -> usize {
@@ -59,10 +50,7 @@ impl<'a> Delimited<'a> {
         let (mut record, mut squeezed) = (StringRecord::new(), StringRecord::new());
         loop {
             let start = reader.position().clone();
-            if !reader
-                .read_record(&mut record)
-                .map_err(Problem::malformed)?
-            {
+            if !reader.read_record(&mut record).map_err(Problem::malformed)? {
                 break;
             }
             let end = reader.position();
@@ -83,13 +71,9 @@ impl<'a> Delimited<'a> {
             if record.iter().all(|cell| cell.trim_start().is_empty()) {
                 continue;
             }
-            if visit(
-                line,
-                &Row::Record(&record),
-                raw.get(empty_lines) == Some(&b'"'),
-            )
-            .map_err(|problem| problem.on_line(line))?
-            .is_break()
+            if visit(line, &Row::Record(&record), raw.get(empty_lines) == Some(&b'"'))
+                .map_err(|problem| problem.on_line(line))?
+                .is_break()
             {
                 break;
             }
@@ -104,14 +88,9 @@ impl<'a> Delimited<'a> {
             cells.clone().count() >= width.max(2)
                 && (width <= 2 || cells.any(|cell| is_blank(cell) || is_number(cell)))
         };
-        let open = record
-            .iter()
-            .next_back()
-            .is_some_and(|cell| cell.ends_with('\n'))
+        let open = record.iter().next_back().is_some_and(|cell| cell.ends_with('\n'))
             && !raw.trim_ascii_end().ends_with(b"\"");
-        open || record
-            .iter()
-            .any(|cell| cell.contains('\n') && cell.lines().any(is_row))
+        open || record.iter().any(|cell| cell.contains('\n') && cell.lines().any(is_row))
     }
 
     /// Calls `visit` with each row of a table of `width` columns. Returns the number of comments.
@@ -131,10 +110,7 @@ impl<'a> Delimited<'a> {
             let too_short = self.separator == b' ' && (3..width).contains(&row.len());
             if too_long || too_short {
                 limits::check("columns", row.len() as u64, limits::COLUMNS)?;
-                return Err(Problem::RowLength {
-                    found: row.len(),
-                    expected: width,
-                });
+                return Err(Problem::RowLength { found: row.len(), expected: width });
             }
             visit(line, row)
         })?;

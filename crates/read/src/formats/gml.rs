@@ -28,9 +28,7 @@ fn tokens(text: &str) -> impl Iterator<Item = (usize, Token<'_>)> {
         let (token, len) = match rest.chars().next()? {
             '[' => (Token::Open, 1),
             ']' => (Token::Close, 1),
-            '"' => rest[1..]
-                .find('"')
-                .map(|len| (Token::Text(&rest[1..=len]), len + 2))?,
+            '"' => rest[1..].find('"').map(|len| (Token::Text(&rest[1..=len]), len + 2))?,
             _ => {
                 let len = rest
                     .find(|c: char| c.is_whitespace() || c == '[' || c == ']')
@@ -53,10 +51,7 @@ pub(super) fn is_gml(head: &str) -> bool {
 }
 
 pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
-    let mut tables = [
-        Records::with_ids(&["id"]),
-        Records::with_ids(&["source", "target"]),
-    ];
+    let mut tables = [Records::with_ids(&["id"]), Records::with_ids(&["source", "target"])];
     let (mut lines, mut tokens) = (LineCounter::new(text), tokens(text));
     let (mut path, mut kind, mut graphs): (Vec<String>, _, _) = (Vec::new(), None, 0);
     let table_at = |path: &[String]| match path {
@@ -87,9 +82,7 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
                     );
                 }
                 graphs += usize::from(path == ["graph"]);
-                table_at(&path)
-                    .into_iter()
-                    .for_each(|table| tables[table].begin_row(line));
+                table_at(&path).into_iter().for_each(|table| tables[table].begin_row(line));
                 continue;
             }
             _ => return Err(Problem::malformed("a value is expected here").on_line(line)),
@@ -98,11 +91,7 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
             let column = table.column(key, 0).map_err(|p| p.on_line(line))?;
             table.set(column, value);
         } else if path == ["graph"] && key.eq_ignore_ascii_case("directed") {
-            kind = Some(if value == "0" {
-                Kind::Undirected
-            } else {
-                Kind::Directed
-            });
+            kind = Some(if value == "0" { Kind::Undirected } else { Kind::Directed });
         }
     }
     if !path.is_empty() {
@@ -115,11 +104,5 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
         return Err(Problem::malformed("the file holds several graphs; keep one").into());
     }
     let [nodes, table] = tables.map(Records::into_table);
-    Ok(Document {
-        format: "GML".into(),
-        table,
-        nodes: Some(nodes),
-        kind,
-        skipped_lines: 0,
-    })
+    Ok(Document { format: "GML".into(), table, nodes: Some(nodes), kind, skipped_lines: 0 })
 }

@@ -61,14 +61,14 @@ pub(super) fn parse(text: &str) -> Result<Document<'static>, Fault> {
         let line = lines.line_at(reader.buffer_position() as usize);
         match reader.read_event().map_err(ill_formed) {
             Ok(Event::Eof) => break,
-            event => event
-                .and_then(|event| parser.see(event, line))
-                .map_err(|p| p.on_line(line))?,
+            event => {
+                event.and_then(|event| parser.see(event, line)).map_err(|p| p.on_line(line))?
+            }
         }
     }
     if !parser.open.is_empty() {
         return Err(
-            Problem::malformed("the file ends inside an element; it may be cut short").into(),
+            Problem::malformed("the file ends inside an element; it may be cut short").into()
         );
     }
     let [nodes, table] = parser.tables.map(Records::into_table);
@@ -87,38 +87,23 @@ fn ill_formed(error: impl std::error::Error) -> Problem {
     while let Some(deeper) = cause.source() {
         cause = deeper;
     }
-    Problem::Malformed(format!(
-        "the XML is ill-formed: {}",
-        excerpt(&cause.to_string())
-    ))
+    Problem::Malformed(format!("the XML is ill-formed: {}", excerpt(&cause.to_string())))
 }
 
 fn attribute(element: &BytesStart, name: &str) -> Result<Option<String>, Problem> {
     let Some(found) = element.try_get_attribute(name).map_err(ill_formed)? else {
         return Ok(None);
     };
-    Ok(Some(
-        found
-            .normalized_value(XmlVersion::Implicit1_0)
-            .map_err(ill_formed)?
-            .trim()
-            .to_owned(),
-    ))
+    Ok(Some(found.normalized_value(XmlVersion::Implicit1_0).map_err(ill_formed)?.trim().to_owned()))
 }
 
 impl Parser {
     fn see(&mut self, event: Event, line: u32) -> Result<(), Problem> {
-        let collecting = self
-            .open
-            .iter()
-            .any(|open| matches!(open, Open::Data(_) | Open::Default(_)));
+        let collecting =
+            self.open.iter().any(|open| matches!(open, Open::Data(_) | Open::Default(_)));
         match event {
             Event::Start(element) => {
-                let open = if collecting {
-                    Open::Other
-                } else {
-                    self.start(&element, line)?
-                };
+                let open = if collecting { Open::Other } else { self.start(&element, line)? };
                 self.open.push(open);
                 limits::check("nested elements", self.open.len() as u64, limits::NESTING)?;
             }
@@ -160,81 +145,67 @@ impl Parser {
 
     fn start(&mut self, element: &BytesStart, line: u32) -> Result<Open, Problem> {
         let get = |name| attribute(element, name);
-        Ok(
-            match (element.local_name().as_ref(), self.open.last().copied()) {
-                ("graphml", None) => Open::Other,
-                (other, None) => {
-                    return Err(Problem::Malformed(format!(
-                        "this XML is {:?}, not GraphML",
-                        excerpt(other)
-                    )));
-                }
-                ("key", _) if self.open.len() == 1 => {
-                    let id = get("id")?.unwrap_or_default();
-                    let (name, domain) = (
-                        get("attr.name")?.unwrap_or(id.clone()),
-                        get("for")?.unwrap_or("all".into()),
-                    );
-                    let is_drawing = get("yfiles.type")?.is_some();
-                    let mut columns = [None; 2];
-                    for (table, own) in [(NODES, "node"), (EDGES, "edge")] {
-                        // networkx declares a name once for each type of value, so keys share columns.
-                        if !is_drawing && (domain == own || domain == "all") {
-                            columns[table] =
-                                Some(self.tables[table].column(&name, IDS[table].len())?);
-                        }
+        Ok(match (element.local_name().as_ref(), self.open.last().copied()) {
+            ("graphml", None) => Open::Other,
+            (other, None) => {
+                return Err(Problem::Malformed(format!(
+                    "this XML is {:?}, not GraphML",
+                    excerpt(other)
+                )));
+            }
+            ("key", _) if self.open.len() == 1 => {
+                let id = get("id")?.unwrap_or_default();
+                let (name, domain) =
+                    (get("attr.name")?.unwrap_or(id.clone()), get("for")?.unwrap_or("all".into()));
+                let is_drawing = get("yfiles.type")?.is_some();
+                let mut columns = [None; 2];
+                for (table, own) in [(NODES, "node"), (EDGES, "edge")] {
+                    // networkx declares a name once for each type of value, so keys share columns.
+                    if !is_drawing && (domain == own || domain == "all") {
+                        columns[table] = Some(self.tables[table].column(&name, IDS[table].len())?);
                     }
-                    self.keys.insert(id, columns);
-                    Open::Key(columns)
                 }
-                ("default", Some(Open::Key(columns))) => Open::Default(columns),
-                ("graph", parent) => {
-                    self.graphs += usize::from(!matches!(parent, Some(Open::Row(_))));
-                    if self.graphs > 1 {
-                        return Err(Problem::malformed(
-                            "the file holds several graphs; keep one",
-                        ));
-                    }
-                    Open::Graph(get("edgedefault")?.as_deref().and_then(declared_kind))
+                self.keys.insert(id, columns);
+                Open::Key(columns)
+            }
+            ("default", Some(Open::Key(columns))) => Open::Default(columns),
+            ("graph", parent) => {
+                self.graphs += usize::from(!matches!(parent, Some(Open::Row(_))));
+                if self.graphs > 1 {
+                    return Err(Problem::malformed("the file holds several graphs; keep one"));
                 }
-                ("node", Some(Open::Graph(_))) => self.row(NODES, line, [get("id")?]),
-                ("edge", Some(Open::Graph(default))) => {
-                    let own = get("directed")?.map(|flag| {
-                        if flag == "true" || flag == "1" {
-                            Kind::Directed
-                        } else {
-                            Kind::Undirected
-                        }
-                    });
-                    if let Some(kind) = own.or(default)
-                        && self
-                            .kind
-                            .replace(kind)
-                            .is_some_and(|earlier| earlier != kind)
-                    {
-                        return Err(Problem::MixedDirections);
-                    }
-                    self.row(EDGES, line, [get("source")?, get("target")?])
+                Open::Graph(get("edgedefault")?.as_deref().and_then(declared_kind))
+            }
+            ("node", Some(Open::Graph(_))) => self.row(NODES, line, [get("id")?]),
+            ("edge", Some(Open::Graph(default))) => {
+                let own = get("directed")?.map(|flag| {
+                    if flag == "true" || flag == "1" { Kind::Directed } else { Kind::Undirected }
+                });
+                if let Some(kind) = own.or(default)
+                    && self.kind.replace(kind).is_some_and(|earlier| earlier != kind)
+                {
+                    return Err(Problem::MixedDirections);
                 }
-                ("hyperedge", Some(Open::Graph(_))) => {
-                    return Err(Problem::malformed("a hyperedge is no pair of nodes"));
-                }
-                ("edge", _) => {
-                    return Err(Problem::malformed("an edge must lie directly in a graph"));
-                }
-                ("data", Some(Open::Row(table))) => {
-                    let key = get("key")?.unwrap_or_default();
-                    Open::Data(match self.keys.get(&key) {
-                        Some([None, None]) => None,
-                        Some(columns) if columns[table].is_some() => columns[table],
-                        // Some writers leave out the declaration.
-                        _ => Some(self.tables[table].column(&key, IDS[table].len())?),
-                    })
-                }
-                ("data", _) => Open::Data(None),
-                _ => Open::Other,
-            },
-        )
+                self.row(EDGES, line, [get("source")?, get("target")?])
+            }
+            ("hyperedge", Some(Open::Graph(_))) => {
+                return Err(Problem::malformed("a hyperedge is no pair of nodes"));
+            }
+            ("edge", _) => {
+                return Err(Problem::malformed("an edge must lie directly in a graph"));
+            }
+            ("data", Some(Open::Row(table))) => {
+                let key = get("key")?.unwrap_or_default();
+                Open::Data(match self.keys.get(&key) {
+                    Some([None, None]) => None,
+                    Some(columns) if columns[table].is_some() => columns[table],
+                    // Some writers leave out the declaration.
+                    _ => Some(self.tables[table].column(&key, IDS[table].len())?),
+                })
+            }
+            ("data", _) => Open::Data(None),
+            _ => Open::Other,
+        })
     }
 
     fn row<const N: usize>(&mut self, table: usize, line: u32, ids: [Option<String>; N]) -> Open {

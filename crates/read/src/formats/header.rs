@@ -44,18 +44,14 @@ impl Line {
             let most = row.len().min(limits::COLUMNS as usize + 1);
             line = Some(Self {
                 span: start..start + text.len(),
-                cells: (0..most)
-                    .map(|column| row.cell(column).to_owned())
-                    .collect(),
+                cells: (0..most).map(|column| row.cell(column).to_owned()).collect(),
                 comment: !quoted && is_comment(row, separator, 3),
                 quoted,
             });
             Ok(ControlFlow::Break(()))
         };
         // Without its line break, a quote that is still open cannot be a fault.
-        Delimited::new(text.trim_end_matches('\n'), separator, 0)
-            .records(0, keep)
-            .ok();
+        Delimited::new(text.trim_end_matches('\n'), separator, 0).records(0, keep).ok();
         line
     }
 
@@ -109,27 +105,12 @@ impl Cut {
         let mut counts = HashMap::default();
         for line in &lines {
             // A self loop does not vouch for its own id.
-            let mut own: Vec<_> = line
-                .cells
-                .iter()
-                .take(ids)
-                .filter(|id| !id.is_empty())
-                .collect();
+            let mut own: Vec<_> = line.cells.iter().take(ids).filter(|id| !id.is_empty()).collect();
             own.dedup();
-            own.into_iter()
-                .for_each(|id| *counts.entry(id.clone()).or_default() += 1);
+            own.into_iter().for_each(|id| *counts.entry(id.clone()).or_default() += 1);
         }
-        let mut cut = Self {
-            lines,
-            separator,
-            width,
-            ids,
-            counts,
-            known: None,
-        };
-        cut.known = cut
-            .known_header(options)
-            .or_else(|| cut.known_comment(&comments, options));
+        let mut cut = Self { lines, separator, width, ids, counts, known: None };
+        cut.known = cut.known_header(options).or_else(|| cut.known_comment(&comments, options));
         cut
     }
 
@@ -149,10 +130,7 @@ impl Cut {
             Some(at) if self.is_numbering(at) => at + 1,
             Some(at) => at,
             None => {
-                let at = self
-                    .lines
-                    .iter()
-                    .position(|line| fits(line) && line.filled() >= 2);
+                let at = self.lines.iter().position(|line| fits(line) && line.filled() >= 2);
                 let at = at.unwrap_or(0);
                 at + usize::from(at + 1 < self.lines.len() && self.stands_out(at))
             }
@@ -165,11 +143,7 @@ impl Cut {
                 && !is_remark
                 && !self.stands_out(at)
         };
-        let first = (0..first)
-            .rev()
-            .take_while(is_unweighed)
-            .last()
-            .unwrap_or(first);
+        let first = (0..first).rev().take_while(is_unweighed).last().unwrap_or(first);
         let header = first.checked_sub(1).filter(|&at| {
             let names = self.names(at).len();
             self.lines[at].filled() >= self.ids
@@ -238,19 +212,12 @@ impl Cut {
         let names = above.map(|line| line.names(self.separator)).find(|names| {
             // Prose such as "source to target" or "Columns: from to" names no columns.
             let once = |end| names.iter().filter(|name| names::is_end(name, end)).count() <= 1;
-            let prose = names
-                .iter()
-                .any(|name| name.ends_with(':') || is_number(name));
+            let prose = names.iter().any(|name| name.ends_with(':') || is_number(name));
             let named = if self.ids == 1 {
-                names
-                    .first()
-                    .is_some_and(|name| names::node_rank(name).is_some())
+                names.first().is_some_and(|name| names::node_rank(name).is_some())
             } else {
                 names::names_ends(names, options)
-                    || names
-                        .iter()
-                        .skip(2)
-                        .any(|name| names::weight_rank(name).is_some())
+                    || names.iter().skip(2).any(|name| names::weight_rank(name).is_some())
             };
             names.len() == self.width && named && once(0) && once(1) && !prose
         })?;
@@ -306,9 +273,7 @@ impl Cut {
         let numbers = &cells[usize::from(indexed)..];
         let has_words = |row: &Line| !row.cells.iter().take(self.ids).any(|id| is_number(id));
         numbers.len() > 2
-            && (0..)
-                .zip(numbers)
-                .all(|(number, cell)| cell.parse() == Ok(number))
+            && (0..).zip(numbers).all(|(number, cell)| cell.parse() == Ok(number))
             && (indexed || (below.len() > 1 && below.iter().all(has_words)))
     }
 }

@@ -31,9 +31,8 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
             return Err(Problem::Malformed(why).on_line(line));
         }
     };
-    let (line, sizes) = lines
-        .find(|(_, line)| !line.trim_start().starts_with('%'))
-        .ok_or(Problem::Empty)?;
+    let (line, sizes) =
+        lines.find(|(_, line)| !line.trim_start().starts_with('%')).ok_or(Problem::Empty)?;
     let sizes: Result<Vec<u64>, _> = sizes.split_whitespace().map(str::parse).collect();
     let Ok(&[height, width, entries]) = sizes.as_deref() else {
         return Err(Problem::malformed(
@@ -62,16 +61,12 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
     table.for_each(|_, row| {
         found += 1;
         let within = |column, size| {
-            row.cell(column)
-                .parse()
-                .is_ok_and(|index: u64| (1..=size).contains(&index))
+            row.cell(column).parse().is_ok_and(|index: u64| (1..=size).contains(&index))
         };
         if within(0, height) && within(1, width) {
             return Ok(());
         }
-        Err(Problem::Malformed(format!(
-            "this entry is not within a matrix of {height} by {width}"
-        )))
+        Err(Problem::Malformed(format!("this entry is not within a matrix of {height} by {width}")))
     })?;
     if found != entries {
         return Err(Problem::Malformed(format!(

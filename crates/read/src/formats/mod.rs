@@ -27,15 +27,10 @@ impl Format {
     pub fn of(head: &str) -> Self {
         let head = head.trim_start();
         // Some collections write the banner with one percent sign.
-        let banner = head
-            .strip_prefix('%')
-            .and_then(|rest| rest.trim_start_matches('%').get(..12));
+        let banner = head.strip_prefix('%').and_then(|rest| rest.trim_start_matches('%').get(..12));
         if banner.is_some_and(|banner| banner.eq_ignore_ascii_case("MatrixMarket")) {
             Self::MatrixMarket
-        } else if ["<?xml", "<graphml", "<!"]
-            .iter()
-            .any(|start| head.starts_with(start))
-        {
+        } else if ["<?xml", "<graphml", "<!"].iter().any(|start| head.starts_with(start)) {
             Self::GraphMl
         } else if gml::is_gml(head) {
             Self::Gml
@@ -94,19 +89,11 @@ struct LineCounter<'a> {
 
 impl<'a> LineCounter<'a> {
     fn new(text: &'a str) -> Self {
-        Self {
-            text,
-            position: 0,
-            line: 1,
-        }
+        Self { text, position: 0, line: 1 }
     }
 
     fn line_at(&mut self, position: usize) -> u32 {
-        let passed = self
-            .text
-            .as_bytes()
-            .get(self.position..position)
-            .unwrap_or_default();
+        let passed = self.text.as_bytes().get(self.position..position).unwrap_or_default();
         self.line += passed.iter().filter(|&&byte| byte == b'\n').count() as u32;
         self.position += passed.len();
         self.line

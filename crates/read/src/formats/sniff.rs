@@ -10,13 +10,8 @@ use crate::table::{Layout, Rows, SAMPLE, Table};
 use crate::{Problem, ReadOptions, limits};
 
 /// In order of preference, since a later one is more often found inside a value.
-const SEPARATORS: [(u8, &str); 5] = [
-    (b'\t', "tab"),
-    (b';', "semicolon"),
-    (b',', "comma"),
-    (b'|', "bar"),
-    (b' ', "space"),
-];
+const SEPARATORS: [(u8, &str); 5] =
+    [(b'\t', "tab"), (b';', "semicolon"), (b',', "comma"), (b'|', "bar"), (b' ', "space")];
 
 /// The comments above the sample, and the lines at the file's end, that are looked at as well.
 const MARGIN: usize = 20;
@@ -27,20 +22,13 @@ pub(super) fn parse<'a>(
     options: &ReadOptions,
 ) -> Result<Document<'a>, Fault> {
     let sample = sample(text);
-    let told = sample
-        .first()
-        .and_then(|line| line.1.trim_end().trim_matches('"').strip_prefix("sep="));
+    let told =
+        sample.first().and_then(|line| line.1.trim_end().trim_matches('"').strip_prefix("sep="));
     let enough = if purpose == Purpose::Edges { 3 } else { 2 };
     let (cut, separator, separator_name) = SEPARATORS
         .into_iter()
         .rev()
-        .map(|(separator, name)| {
-            (
-                Cut::new(&sample, separator, purpose, options),
-                separator,
-                name,
-            )
-        })
+        .map(|(separator, name)| (Cut::new(&sample, separator, purpose, options), separator, name))
         .max_by_key(|(cut, separator, _)| {
             let is_told = told.is_some_and(|told| told.as_bytes() == [*separator]);
             (is_told, cut.has_known_names(), cut.width.min(enough))
@@ -57,18 +45,10 @@ pub(super) fn parse<'a>(
     limits::check("columns", names.len() as u64, limits::COLUMNS)?;
     let (above, rows) = text.split_at(start);
     let written = above.lines().filter(|line| !line.trim().is_empty()).count();
-    let rows = Rows::Delimited(Delimited::new(
-        rows,
-        separator,
-        above.lines().count() as u32,
-    ));
+    let rows = Rows::Delimited(Delimited::new(rows, separator, above.lines().count() as u32));
     Ok(Document {
         format: format!("{separator_name}-separated text"),
-        table: Table {
-            names,
-            layout,
-            rows,
-        },
+        table: Table { names, layout, rows },
         nodes: None,
         kind: above.lines().find_map(declared_kind),
         skipped_lines: written - usize::from(layout == Layout::Header),
@@ -82,15 +62,9 @@ fn sample(text: &str) -> Vec<(usize, &str)> {
         .split_inclusive('\n')
         .filter(|line| !line.trim().is_empty())
         .map(|line| (line.as_ptr().addr() - text.as_ptr().addr(), line));
-    let comments = lines
-        .clone()
-        .take_while(|(_, line)| is_plain_comment(line))
-        .count();
-    let mut sample: Vec<_> = lines
-        .by_ref()
-        .skip(comments.saturating_sub(MARGIN))
-        .take(MARGIN + SAMPLE)
-        .collect();
+    let comments = lines.clone().take_while(|(_, line)| is_plain_comment(line)).count();
+    let mut sample: Vec<_> =
+        lines.by_ref().skip(comments.saturating_sub(MARGIN)).take(MARGIN + SAMPLE).collect();
     sample.extend(lines.rev().take(MARGIN));
     sample.sort_unstable();
     sample

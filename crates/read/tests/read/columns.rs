@@ -21,16 +21,10 @@ fn usual_and_unfamiliar_names() {
         .map(|text| (text, "a-b 1.5, b-c 2")),
     );
     check(&[
-        (
-            "from,to,cars,buses\na,b,1,2",
-            "!in: \"cars\", \"buses\" with --weight",
-        ),
+        ("from,to,cars,buses\na,b,1,2", "!in: \"cars\", \"buses\" with --weight"),
         ("from,to,score,weight_kg\na,b,1,2", "!in: --weight"),
         ("person,friend,weight,source\na,b,1,web", "!in: --source"),
-        (
-            "year,origin_city,dest_city,trips\n2020,a,b,1",
-            "!in: --source",
-        ),
+        ("year,origin_city,dest_city,trips\n2020,a,b,1", "!in: --source"),
         ("from,to,id\na,b,1", "!in: a weight are needed"),
         ("a,b\nb,c", "!in: a weight are needed"),
     ]);
@@ -54,9 +48,7 @@ fn row_numbers_of_pandas_and_r() {
         .map(|text| (text, "a-b 1.5, b-c 2")),
     );
     check(&[("id,friend,weight,year\na,b,1,7\na,c,2,7", "a-b 1, a-c 2")]);
-    let numbered: String = (0..12)
-        .map(|row| format!("{row},50,{},1.5\n", row + 60))
-        .collect();
+    let numbered: String = (0..12).map(|row| format!("{row},50,{},1.5\n", row + 60)).collect();
     check(&[(numbered, "!in: --source")]);
 }
 
@@ -85,10 +77,7 @@ fn attributes() {
     let (_, summary) = read(text, &options(|o| o.ignore = vec!["KM".into()])).unwrap();
     assert_eq!(summary.columns, ["from", "to", "weight"]);
     assert_eq!(summary.unused, ["edge_id", "km", "name", "same"]);
-    check_with(
-        &options(|o| o.ignore = vec!["mi".into()]),
-        &[(text, "!in: no column \"mi\"")],
-    );
+    check_with(&options(|o| o.ignore = vec!["mi".into()]), &[(text, "!in: no column \"mi\"")]);
 }
 
 #[test]
@@ -96,35 +85,20 @@ fn declared_directions() {
     check(&[
         ("% asym posweighted\n% 2 2 2\n1 2 3\n2 1 4", "1>2 3, 2>1 4"),
         ("% bip posweighted\n1 1 3", "1:1 3"),
-        (
-            "# Directed graph: x.txt\n# FromNodeId\tToNodeId\tWeight\n2\t1\t3",
-            "2>1 3",
-        ),
+        ("# Directed graph: x.txt\n# FromNodeId\tToNodeId\tWeight\n2\t1\t3", "2>1 3"),
         ("Source,Target,Type,Id,Weight\nb,a,Directed,0,3", "b>a 3"),
-        (
-            "Source,Target,Type,Weight\nb,a,Directed,3\nb,c,Undirected,3",
-            "!in, line 3: mixes",
-        ),
+        ("Source,Target,Type,Weight\nb,a,Directed,3\nb,c,Undirected,3", "!in, line 3: mixes"),
         ("movieId,userId,rating\n1,1,4\n2,1,5", "1:1 4, 1:2 5"),
         ("user,item,rating,source\n1,1,4,web", "1:1 4"),
     ]);
     let directed = options(|o| o.kind = Some(Kind::Directed));
-    check_with(
-        &directed,
-        &[(
-            "% sym weighted\n1 2 3",
-            "!in: declares its graph undirected",
-        )],
-    );
+    check_with(&directed, &[("% sym weighted\n1 2 3", "!in: declares its graph undirected")]);
 }
 
 #[test]
 fn repeats() {
     let text = "a,a,5\na,b,1\na,b,3";
-    check(&[
-        (text, "!in: --combine"),
-        ("a,b,1\na,b,", "!in: both known and asked"),
-    ]);
+    check(&[(text, "!in: --combine"), ("a,b,1\na,b,", "!in: both known and asked")]);
     for (how, expected) in [
         (Repeats::Sum, "a-a 5, a-b 4"),
         (Repeats::Mean, "a-a 5, a-b 2"),

@@ -60,14 +60,8 @@ fn a_first_row_is_never_taken_for_a_header() {
         ("x y\na b 1", "a-b 1, x-y ?"),
         ("x,y,NA\na,b,1", "a-b 1, x-y ?"),
         ("u,v,\na,b,1", "a-b 1, u-v ?"),
-        (
-            "node1,node2,\nnode3,node4,1",
-            "node1-node2 ?, node3-node4 1",
-        ),
-        (
-            "node1,node2,5\nnode3,node4,1",
-            "node1-node2 5, node3-node4 1",
-        ),
+        ("node1,node2,\nnode3,node4,1", "node1-node2 ?, node3-node4 1"),
+        ("node1,node2,5\nnode3,node4,1", "node1-node2 5, node3-node4 1"),
         ("score,value,NA\na,b,1", "a-b 1, score-value ?"),
         ("source,target,5\nsource,a,1", "a-source 1, source-target 5"),
         ("0,1,2\n1,2,3\n2,3,4", "0-1 2, 1-2 3, 2-3 4"),
@@ -96,15 +90,9 @@ fn quotes() {
     check(&[
         ("\"Lee, A\",\"B \"\"b\"\"\",1", "B \"b\"-Lee, A 1"),
         ("\"New York\" Rome 1", "New York-Rome 1"),
-        (
-            "from,to,weight,note\na,b,1,\"so,\nthen, so\"\nb,c,x,",
-            "!in, line 4: \"x\"",
-        ),
+        ("from,to,weight,note\na,b,1,\"so,\nthen, so\"\nb,c,x,", "!in, line 4: \"x\""),
         ("a,b,1\n\"b,c,2\nc,d,3\n# end", "!in, line 2: a quote opens"),
-        (
-            "a,b,1\n\n\"b,c,2\nc\",d,3\nd,e,4",
-            "!in, line 3: a quote opens",
-        ),
+        ("a,b,1\n\n\"b,c,2\nc\",d,3\nd,e,4", "!in, line 3: a quote opens"),
         ("a,b,1\nb,c,\"2", "!in, line 2: a quote opens"),
     ]);
 }
@@ -113,22 +101,10 @@ fn quotes() {
 fn faulty_rows() {
     check(&[
         ("from,to,weight\n\n\na,b,1,5", "!in, line 4: 4 cells"),
-        (
-            "from to year weight\na b 1 2\nb c 3 4\nc d 5",
-            "!in, line 4: 3 cells",
-        ),
-        (
-            "from,to,weight\na,b,1\nTotal,,1",
-            "!in, line 3: has no \"to\"",
-        ),
-        (
-            "from,to,weight\na,b,1\nfrom,to,weight",
-            "!in, line 3: \"weight\"",
-        ),
-        (
-            "a b {'weight': 1}\nb c {'weight': 2}",
-            "!in, line 1: not a finite number",
-        ),
+        ("from to year weight\na b 1 2\nb c 3 4\nc d 5", "!in, line 4: 3 cells"),
+        ("from,to,weight\na,b,1\nTotal,,1", "!in, line 3: has no \"to\""),
+        ("from,to,weight\na,b,1\nfrom,to,weight", "!in, line 3: \"weight\""),
+        ("a b {'weight': 1}\nb c {'weight': 2}", "!in, line 1: not a finite number"),
         ("from,to,weight", "!in: no rows"),
         ("# nothing\n \n", "!in: no rows"),
         ("", "!in: no rows"),
@@ -157,10 +133,7 @@ fn blanks_and_numbers() {
         .map(|(weight, expected)| (file(weight), expected)),
     );
     for (mark, expected) in [(Decimal::Point, "a-b 1234"), (Decimal::Comma, "a-b 1.234")] {
-        check_with(
-            &options(|o| o.decimal = Some(mark)),
-            &[(file("1,234"), expected)],
-        );
+        check_with(&options(|o| o.decimal = Some(mark)), &[(file("1,234"), expected)]);
     }
     check(&[("from,to,weight\nNA,null,1", "NA-null 1")]);
 }
@@ -172,14 +145,8 @@ fn encodings_and_gzip() {
     packer.write_all(text.as_bytes()).unwrap();
     let packed = packer.finish().unwrap();
     check(&[
-        (
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            "a-é 1",
-        ),
-        (
-            text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            "a-é 1",
-        ),
+        (text.encode_utf16().flat_map(u16::to_le_bytes).collect(), "a-é 1"),
+        (text.encode_utf16().flat_map(u16::to_be_bytes).collect(), "a-é 1"),
         (packed[..packed.len() - 9].to_vec(), "!in: "),
         (packed, "a-é 1"),
         (b"a,b,1\r\xE9,b,2".to_vec(), "!in, line 2: UTF-8"),

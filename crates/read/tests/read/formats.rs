@@ -8,32 +8,17 @@ fn matrix_market() {
     check(
         &[
             ("coordinate real symmetric\n%\n2 2 1\n2 1 .5", "1-2 0.5"),
-            (
-                "coordinate unsigned-integer general\n2 2 2\n2 1 5\n1 2 0",
-                "1>2 0, 2>1 5",
-            ),
+            ("coordinate unsigned-integer general\n2 2 2\n2 1 5\n1 2 0", "1>2 0, 2>1 5"),
             ("coordinate real general\n1 2 1\n1 1 nan", "1:1 ?"),
-            (
-                "coordinate pattern general\n2 2 1\n1 2",
-                "!in, line 1: pattern",
-            ),
+            ("coordinate pattern general\n2 2 1\n1 2", "!in, line 1: pattern"),
             ("array real general\n1 1\n1", "!in, line 1: array"),
-            (
-                "coordinate real general\n2 2 2\n1 2 1",
-                "!in, line 2: 2 entries are declared",
-            ),
-            (
-                "coordinate real general\n2 2 1\n0 1 1",
-                "!in, line 3: not within",
-            ),
+            ("coordinate real general\n2 2 2\n1 2 1", "!in, line 2: 2 entries are declared"),
+            ("coordinate real general\n2 2 1\n0 1 1", "!in, line 3: not within"),
             ("coordinate real symmetric\n2 3 0", "!in, line 2: square"),
         ]
         .map(|(rest, expected)| (file(rest), expected)),
     );
-    check(&[(
-        "%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 5",
-        "1-2 5",
-    )]);
+    check(&[("%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 5", "1-2 5")]);
 }
 
 fn graphml(keys: &str, body: &str) -> String {
@@ -72,14 +57,8 @@ fn graphml_as_its_writers_have_it() {
             ),
             "a-b 1, a-c ?, a-d ?",
         ),
-        (
-            graphml("", &edge("b", "<data key='weight'><![CDATA[3]]></data>")),
-            "a-b 3",
-        ),
-        (
-            graphml("<key id='x' for='node'/>", &format!("{group}{one}")),
-            "a-b 1, x=5/7",
-        ),
+        (graphml("", &edge("b", "<data key='weight'><![CDATA[3]]></data>")), "a-b 3"),
+        (graphml("<key id='x' for='node'/>", &format!("{group}{one}")), "a-b 1, x=5/7"),
         (graphml("", &one).replace("undirected", "directed"), "a>b 1"),
     ]);
 }
@@ -89,48 +68,27 @@ fn faulty_graphml() {
     let edge = "<edge source='a' target='b'/>";
     check(&[
         (
-            graphml(
-                "",
-                "<edge source='a' target='b'><data key='w'>x</data></edge>",
-            ),
+            graphml("", "<edge source='a' target='b'><data key='w'>x</data></edge>"),
             "!in, line 4: \"x\"",
         ),
+        (graphml("", "<edge source='a'/>"), "!in, line 4: has no \"target\""),
         (
-            graphml("", "<edge source='a'/>"),
-            "!in, line 4: has no \"target\"",
-        ),
-        (
-            graphml(
-                "",
-                &format!("{edge}\n<edge source='b' target='c' directed='true'/>"),
-            ),
+            graphml("", &format!("{edge}\n<edge source='b' target='c' directed='true'/>")),
             "!in, line 5: mixes",
         ),
         (graphml("", "<hyperedge/>"), "!in, line 4: hyperedge"),
         (graphml(edge, ""), "!in, line 2: directly in a graph"),
         (graphml("<graph/>", ""), "!in, line 3: several graphs"),
-        (
-            graphml("", "<edge source='&own;' target='b'/>"),
-            "!in, line 4: own",
-        ),
-        (
-            graphml("", edge).replace("</graph></graphml>", ""),
-            "!in: cut short",
-        ),
-        (
-            "<?xml version='1.0'?><gexf/>".into(),
-            "!in, line 1: not GraphML",
-        ),
+        (graphml("", "<edge source='&own;' target='b'/>"), "!in, line 4: own"),
+        (graphml("", edge).replace("</graph></graphml>", ""), "!in: cut short"),
+        ("<?xml version='1.0'?><gexf/>".into(), "!in, line 1: not GraphML"),
     ]);
 }
 
 #[test]
 fn gml() {
     check(&[
-        (
-            "graph [ edge [ source 1 target 2 value 3 ] edge [ source 2 target 3 ] ]",
-            "1-2 3, 2-3 ?",
-        ),
+        ("graph [ edge [ source 1 target 2 value 3 ] edge [ source 2 target 3 ] ]", "1-2 3, 2-3 ?"),
         (
             "Creator \"x [y]\"\n# note\ngraph[directed 1 edge[source 2 target 1 weight NAN]]",
             "2>1 ?",
@@ -139,22 +97,13 @@ fn gml() {
             "graph [ edge [ source \"&#233;\" target \"a\" graphics [ weight 9 ] weight 1 ] ]",
             "a-é 1",
         ),
-        (
-            "graph [ edge [ source 1 target 2 Source \"web\" weight 3 ] ]",
-            "1-2 3",
-        ),
+        ("graph [ edge [ source 1 target 2 Source \"web\" weight 3 ] ]", "1-2 3"),
         (
             "graph [ node [ id 1 x 5 ] node [ id 2 x 7 ] edge [ source 1 target 2 w 3 ] ]",
             "1-2 3, x=5/7",
         ),
-        (
-            "graph [\nedge [ source 1 target 2 weight INF ] ]",
-            "!in, line 2: \"INF\"",
-        ),
-        (
-            "graph [ ]\nedge [ source 1 target 2 weight 1 ]",
-            "!in, line 2: directly in a graph",
-        ),
+        ("graph [\nedge [ source 1 target 2 weight INF ] ]", "!in, line 2: \"INF\""),
+        ("graph [ ]\nedge [ source 1 target 2 weight 1 ]", "!in, line 2: directly in a graph"),
         ("graph [ edge [ source 1", "!in: cut short"),
         ("graph [ ] graph [ ]", "!in: several graphs"),
     ]);

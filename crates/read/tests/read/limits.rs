@@ -25,31 +25,19 @@ fn columns() {
     check(&[
         (row(1000), "a-b 1"),
         (row(1001), "!in: 1000 columns"),
-        (
-            format!("<graphml>{keys}</graphml>"),
-            "!in, line 1: 1000 columns",
-        ),
-        (
-            format!("graph [ edge [ {values} ] ]"),
-            "!in, line 1: 1000 columns",
-        ),
+        (format!("<graphml>{keys}</graphml>"), "!in, line 1: 1000 columns"),
+        (format!("graph [ edge [ {values} ] ]"), "!in, line 1: 1000 columns"),
     ]);
 }
 
 #[test]
 fn cells_that_rows_leave_out() {
     let header = format!("from,to,weight{}\n", ",x".repeat(997));
-    let key = format!(
-        "<key id='k'><default>{}</default></key>",
-        "x".repeat(100_000)
-    );
+    let key = format!("<key id='k'><default>{}</default></key>", "x".repeat(100_000));
     let edges = "<edge source='a' target='b'/>".repeat(2000);
     check(&[
         (header.clone() + &"a,b,1\n".repeat(100), "a-b 1"),
-        (
-            header + &"a,b,1\n".repeat(20_000),
-            "!in: cells for a file of this size",
-        ),
+        (header + &"a,b,1\n".repeat(20_000), "!in: cells for a file of this size"),
         (
             format!("<graphml>{key}<graph>{edges}</graph></graphml>"),
             "!in: cells for a file of this size",
@@ -66,10 +54,7 @@ fn nesting() {
     check(&[
         (gml(64), "1-2 3"),
         (gml(65), "!in, line 1: 64 nested lists"),
-        (
-            format!("<graphml>{}", "<x>".repeat(64)),
-            "!in, line 1: 64 nested elements",
-        ),
+        (format!("<graphml>{}", "<x>".repeat(64)), "!in, line 1: 64 nested elements"),
     ]);
 }
 
@@ -78,10 +63,7 @@ fn declared_sizes() {
     let file = |sizes| format!("%%MatrixMarket matrix coordinate real general\n{sizes}\n1 2 3");
     check(&[
         (file("1000000000 1000000000 1"), "1>2 3"),
-        (
-            file("2 2 1000000000000"),
-            "!in, line 2: 1000000000 declared",
-        ),
+        (file("2 2 1000000000000"), "!in, line 2: 1000000000 declared"),
         (file("1000000001 2 1"), "!in, line 2: 1000000000 declared"),
     ]);
 }

@@ -44,10 +44,7 @@ fn show((data, _): (WeightedGraph, Summary)) -> String {
     let edges = graph.ends().iter().zip(data.weights());
     let edges =
         edges.map(|(&[a, b], weight)| format!("{}{link}{} {weight}", graph.id(a), graph.id(b)));
-    let attributes = graph
-        .edge_attributes()
-        .iter()
-        .chain(graph.node_attributes());
+    let attributes = graph.edge_attributes().iter().chain(graph.node_attributes());
     let parts: Vec<_> = edges.chain(attributes.map(show_attribute)).collect();
     parts.join(", ").replace("NaN", "?")
 }
@@ -58,10 +55,7 @@ fn check_by<T: AsRef<[u8]>>(run: impl Fn(&[u8]) -> Result<String, Error>, cases:
     let mut failures = Vec::new();
     for (input, expected) in cases {
         let found = run(input.as_ref()).unwrap_or_else(|error| format!("!{error}"));
-        let right = match expected
-            .split_once(": ")
-            .filter(|_| expected.starts_with('!'))
-        {
+        let right = match expected.split_once(": ").filter(|_| expected.starts_with('!')) {
             Some((place, cause)) => {
                 found.starts_with(&format!("{place}: ")) && found.contains(cause)
             }
@@ -70,9 +64,7 @@ fn check_by<T: AsRef<[u8]>>(run: impl Fn(&[u8]) -> Result<String, Error>, cases:
         if !right {
             let input = String::from_utf8_lossy(input.as_ref());
             let input: String = input.chars().take(300).collect();
-            failures.push(format!(
-                "{input:?}\n  expected {expected}\n  found    {found:.300}"
-            ));
+            failures.push(format!("{input:?}\n  expected {expected}\n  found    {found:.300}"));
         }
     }
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));

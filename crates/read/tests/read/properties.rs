@@ -20,15 +20,9 @@ fn edges(id: &'static str) -> impl Strategy<Value = Edges> {
 
 /// Writes the edges with `row` between the two parts of `frame`, and reads them back.
 fn round_trip(edges: &Edges, frame: [&str; 2], row: impl Fn(&str, &str, String) -> String) {
-    let rows = || {
-        edges
-            .iter()
-            .map(|((a, b), &weight)| (a.as_str(), b.as_str(), weight))
-    };
+    let rows = || edges.iter().map(|((a, b), &weight)| (a.as_str(), b.as_str(), weight));
     let cell = |weight: Option<f64>| weight.map_or("NA".into(), |weight| format!("{weight:e}"));
-    let body: String = rows()
-        .map(|(a, b, weight)| row(a, b, cell(weight)) + "\n")
-        .collect();
+    let body: String = rows().map(|(a, b, weight)| row(a, b, cell(weight)) + "\n").collect();
     let text = frame.join(&body);
     let found = read(&text, &options(|o| o.kind = Some(Kind::Directed)));
     let expected = WeightedGraph::from_edges(Kind::Directed, rows()).unwrap();

@@ -6,10 +6,7 @@ use crate::{check, check_with, options};
 
 #[test]
 fn cogdl_18_a_pair_listed_both_ways_is_one_edge() {
-    check(&[
-        ("a,b,1\nb,a,1", "a-b 1"),
-        ("a,b,\nb,a,\nb,c,1", "a-b ?, b-c 1"),
-    ]);
+    check(&[("a,b,1\nb,a,1", "a-b 1"), ("a,b,\nb,a,\nb,c,1", "a-b ?, b-c 1")]);
 }
 
 #[test]
@@ -28,15 +25,8 @@ fn networkx_4989_a_hash_in_an_id_keeps_the_edge() {
 fn networkx_4543_no_direction_is_lost() {
     let lines = "!in: line 1 (\"a\" to \"b\", weight 1) and line 2 (\"b\" to \"a\", weight 2)";
     let text = "a,b,1\nb,a,2";
-    check(&[
-        (text, lines),
-        (text, "!in: --directed"),
-        ("a,b,1\nb,a,", "!in: --directed"),
-    ]);
-    check_with(
-        &options(|o| o.kind = Some(Kind::Directed)),
-        &[(text, "a>b 1, b>a 2")],
-    );
+    check(&[(text, lines), (text, "!in: --directed"), ("a,b,1\nb,a,", "!in: --directed")]);
+    check_with(&options(|o| o.kind = Some(Kind::Directed)), &[(text, "a>b 1, b>a 2")]);
 }
 
 #[test]

@@ -21,10 +21,7 @@ fn node_tables() {
             (",town,x\n0,a,5\n1,b,7", "a-b 1, x=5/7"),
             ("id,2020\na,5\nb,7", "a-b 1, 2020=5/7"),
             ("a 5\nb 7", "a-b 1, column 2=5/7"),
-            (
-                "a,red\nb,red\nc,name\nd,red",
-                "a-b 1, column 2=red/red/name/red",
-            ),
+            ("a,red\nb,red\nc,name\nd,red", "a-b 1, column 2=red/red/name/red"),
             ("id,x\na,5\na,7", "!nodes, line 3: \"a\" is listed twice"),
             ("id,x\np,5\nq,7", "!nodes: none of the ids"),
         ],
@@ -37,10 +34,7 @@ fn pairs_files() {
         let wanted = [Attribute::numeric("km", Vec::new())];
         let pairs = read_pairs(&source("pairs", bytes)?, &wanted, &options(|_| {}))?;
         let ids = pairs.ids.iter().map(|pair| pair.join(">"));
-        Ok(ids
-            .chain(pairs.attributes.iter().map(show_attribute))
-            .collect::<Vec<_>>()
-            .join(", "))
+        Ok(ids.chain(pairs.attributes.iter().map(show_attribute)).collect::<Vec<_>>().join(", "))
     };
     check_by(
         run,
@@ -76,14 +70,8 @@ fn pairs_follow_the_edges_columns_only_where_they_have_them() {
             cases,
         );
     };
-    check(
-        ["town", "village"],
-        &[("village,town\nb,a", "a>b"), ("from,to\na,b", "a>b")],
-    );
+    check(["town", "village"], &[("village,town\nb,a", "a>b"), ("from,to\na,b", "a>b")]);
     for names in [["2", "3"], ["column 2", "column 3"]] {
-        check(
-            names,
-            &[("a,b", "a>b"), ("a,b,NA", "a>b"), ("0,a,b,NA", "a>b")],
-        );
+        check(names, &[("a,b", "a>b"), ("a,b,NA", "a>b"), ("0,a,b,NA", "a>b")]);
     }
 }
