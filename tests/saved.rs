@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use edgecp::{Error, METHODS, Model, Options, Pairs};
+use edgecp::{Error, METHODS, Model, Options, Pairs, ReadOptions, Source};
 use edgecp_synthetic::Shape;
 use proptest::prelude::*;
 
@@ -93,19 +93,23 @@ proptest! {
     #[test]
     fn a_forged_model_is_refused_or_answers_soundly(
         name in prop::sample::select(&FIXTURES[..]),
-        changes in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>(), any::<bool>()), 1..4),
+        changes in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>(), 0..3usize), 1..4),
     ) {
         let mut bytes = fixture(&format!("{name}.edgecp"));
         let (header, payload) = bytes.split_at_mut(24);
-        for (place, byte, early) in changes {
-            // The counts and indices are in the first few kilobytes, and the rest is mostly floats.
-            payload[place.index(if early { 4000 } else { payload.len() })] = byte;
+        for (place, byte, part) in changes {
+            // The counts and indices are near the ends, and the rest is mostly floats.
+            let len = payload.len();
+            payload[[place.index(4000), len - 1 - place.index(4000), place.index(len)][part]] = byte;
         }
         header[20..].copy_from_slice(&crc32fast::hash(payload).to_le_bytes());
         if let Ok(model) = load(&bytes).and_then(|model| model.with_alpha(0.2))
             && let Ok(answers) = model.predict_blanks()
         {
             bounds(&answers);
+            let text = "source,target,size,colour\nn1,n2,3,r\nn13,n13,4,g\nn5,stranger,5,x\n";
+            let pairs = model.read_pairs(&Source::from_reader("pairs", text.as_bytes()).unwrap(), &ReadOptions::default());
+            pairs.iter().filter_map(|pairs| model.predict(pairs).ok()).for_each(|answers| drop(bounds(&answers)));
         }
     }
 }

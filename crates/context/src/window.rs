@@ -55,7 +55,7 @@ fn share(knot: usize) -> f64 {
 /// The windows that are compared for one α. They are the same for every edge.
 pub(crate) struct Windows<'a> {
     transform: &'a Transform,
-    outer: [[f64; 2]; 5],
+    outer: [[f64; 2]; 6],
     /// Half a step of the grid, so that rounding inwards goes to the nearest step.
     margin: f64,
     /// What a unit of expected miss costs, in units of width.

@@ -140,7 +140,7 @@ impl Calibrated {
     /// The interval for a pair that the model knows nothing about: the calibrated central range
     /// of the training weights.
     pub fn interval_without_model(&self, alpha: Alpha) -> Result<Interval, Error> {
-        Ok(self.levels(alpha)?.without_model)
+        checked(self.levels(alpha)?.without_model)
     }
 
     /// Whether the model answers a question itself. It leaves a new pair to
@@ -179,7 +179,7 @@ impl Calibrated {
                 interval.lower = interval.lower.min(levels.without_model.lower);
                 interval.upper = interval.upper.max(levels.without_model.upper);
             }
-            interval.width().is_finite().then_some(interval).ok_or(Error::Diverged)
+            checked(interval)
         };
         questions.iter().map(interval).collect()
     }
@@ -260,4 +260,10 @@ impl Calibrated {
         }
         Ok(results)
     }
+}
+
+/// No interval leaves unless it is finite and holds its prediction.
+fn checked(interval: Interval) -> Result<Interval, Error> {
+    let sound = interval.width().is_finite() && interval.contains(interval.prediction);
+    sound.then_some(interval).ok_or(Error::Diverged)
 }

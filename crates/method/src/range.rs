@@ -63,18 +63,20 @@ impl Range {
 
 /// The last rungs of a ladder that keeps to the training weights: their whole range, and then
 /// ever wider ones. These cross zero last, so weights of one sign get bounds of that sign.
-pub fn outer_rungs(range: &Range) -> [[f64; 2]; 5] {
+pub fn outer_rungs(range: &Range) -> [[f64; 2]; 6] {
     let (least, most) = (range.quantile(0.0), range.quantile(1.0));
     let span = [most - least, most.abs(), 1.0].into_iter().find(|&span| span > 0.0).unwrap_or(1.0);
-    let widened = |by: f64, kept: f64| {
-        let lower = if least >= 0.0 { least * kept } else { least - by * span };
-        [lower, if most <= 0.0 && least < 0.0 { most * kept } else { most + by * span }]
-    };
-    let last = [least.min(0.0) - 200.0 * span, most.max(0.0) + 200.0 * span];
-    let wider = [widened(1.0, 0.125), widened(2.0, 0.0), widened(100.0, 0.0), last];
-    let [first, second, third, fourth] =
-        wider.map(|rung| rung.map(|end| end.clamp(f64::MIN / 4.0, f64::MAX / 4.0)));
-    [[least, most], first, second, third, fourth]
+    // Each end moves out by some spans, but until the last keeps a share of its distance from zero.
+    let steps = [(0.0, 1.0), (0.1, 0.01), (1.0, 1e-4), (2.0, 0.0), (100.0, 0.0), (200.0, f64::NAN)];
+    steps.map(|(spans, kept)| {
+        let [mut lower, mut upper] = [least - spans * span, most + spans * span];
+        if least >= 0.0 {
+            lower = lower.max(least * kept);
+        } else if most <= 0.0 {
+            upper = upper.min(most * kept);
+        }
+        [lower, upper].map(|end| end.clamp(f64::MIN / 4.0, f64::MAX / 4.0))
+    })
 }
 
 impl Forecaster for Range {
