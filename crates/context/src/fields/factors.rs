@@ -18,6 +18,9 @@ const MOST_RANK: usize = 10;
 /// The noise and the priors are held for the first sweeps. Estimated from a random start, they would
 /// shrink every factor away before it had found anything.
 const HELD_SWEEPS: usize = 3;
+/// Each node moves this much past its solution, except in the first sweep and the last two. On large
+/// sparse graphs that halves the sweeps that the factors need to agree across the graph.
+const OVERSHOOT: f32 = 0.8;
 /// Nodes for one task of the thread pool.
 const BLOCK: usize = 128;
 
@@ -68,8 +71,9 @@ impl Factors {
         let sweeps = if rank == 0 { 4 } else { 12 };
         for sweep in 0..sweeps {
             let learns = sweep >= HELD_SWEEPS;
-            sources.update(&targets, adjacency, 0, noise, learns);
-            let estimate = targets.update(&sources, adjacency, 1, noise, learns);
+            let overshoot = if sweep > 0 && sweep + 2 < sweeps { OVERSHOOT } else { 0.0 };
+            sources.update(&targets, adjacency, 0, noise, learns, overshoot);
+            let estimate = targets.update(&sources, adjacency, 1, noise, learns, overshoot);
             if learns {
                 noise = estimate;
             }
@@ -107,6 +111,7 @@ impl Side {
         direction: usize,
         noise: Lanes,
         learns: bool,
+        overshoot: f32,
     ) -> Lanes {
         let (width, priors) = (self.priors.len(), &self.priors);
         let blocks = self
@@ -121,7 +126,7 @@ impl Side {
                 || {
                     for (node, (means, variances)) in ((block * BLOCK) as u32..).zip(rows) {
                         system.collect(node, other, adjacency, direction);
-                        system.solve(means, variances, priors, noise, &mut totals);
+                        system.solve(means, variances, priors, noise, overshoot, &mut totals);
                     }
                 },
             );
@@ -184,7 +189,7 @@ impl System {
         }
     }
 
-    /// Two rounds of Gauss–Seidel from the last solution.
+    /// Two rounds of Gauss–Seidel from the last solution, and then `overshoot` times as far again.
     #[inline(always)]
     fn solve(
         &self,
@@ -192,18 +197,25 @@ impl System {
         variances: &mut [Lanes],
         priors: &[Lanes],
         noise: Lanes,
+        overshoot: f32,
         totals: &mut Totals,
     ) {
         let width = means.len();
+        let mut before = [Lanes::ZERO; MOST_RANK + 1];
+        before[..width].copy_from_slice(means);
         for slot in (0..width).chain(0..width) {
             let mut rest = self.moments[slot];
             for other in (0..width).filter(|&other| other != slot) {
                 rest = rest - self.gram[slot.max(other)][slot.min(other)] * means[other];
             }
             let inverse = Lanes::splat(1.0) / (self.gram[slot][slot] + noise / priors[slot]);
-            // A factor that has shrunk away must not end in subnormal numbers, which are slow.
-            means[slot] = (rest * inverse).map(|mean| if mean.abs() < 1e-6 { 0.0 } else { mean });
+            means[slot] = rest * inverse;
             variances[slot] = noise * inverse;
+        }
+        for (mean, &before) in means.iter_mut().zip(&before) {
+            // A factor that has shrunk away must not end in subnormal numbers, which are slow.
+            *mean = (*mean + (*mean - before) * Lanes::splat(overshoot))
+                .map(|mean| if mean.abs() < 1e-6 { 0.0 } else { mean });
         }
         let present = self.gram[0][0].map(|count| if count > 0.0 { 1.0 } else { 0.0 });
         totals.edges += self.gram[0][0];

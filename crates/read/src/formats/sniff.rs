@@ -27,6 +27,13 @@ pub(super) fn parse<'a>(
     let enough = if purpose == Purpose::Edges { 3 } else { 2 };
     let (cut, separator, separator_name) = SEPARATORS
         .into_iter()
+        .filter(|&(separator, _)| {
+            separator == b','
+                || sample.iter().any(|(_, line)| {
+                    line.as_bytes().contains(&separator)
+                        || (separator == b' ' && line.contains('\t'))
+                })
+        })
         .rev()
         .map(|(separator, name)| (Cut::new(&sample, separator, purpose, options), separator, name))
         .max_by_key(|(cut, separator, _)| {
