@@ -15,7 +15,7 @@ const COLD_CAP: usize = 20_000;
 /// Even if every blank is cold, later questions about other pairs need edges like them.
 const LEAST_WARM_SHARE: f64 = 0.25;
 
-/// Even if few blanks are cold, they need enough edges like them for a group of their own.
+/// Enough edges for a group of their own, which cold blanks get if they are a fifth of all.
 const LEAST_COLD: f64 = 200.0;
 
 /// The folds, and how much each edge counts.
@@ -31,7 +31,7 @@ pub(crate) fn like_the_blanks(
     let wholes = || odds.wholes.iter().filter(|wholes| wholes.share > 0.0);
     let cold: f64 = wholes().map(|wholes| wholes.share).sum();
     let (warm, most) = (1.0 - cold, calibration_size(known.len(), COLD_CAP) as f64);
-    let cold_size = (most * cold).max(LEAST_COLD.min(most / 2.0));
+    let cold_size = (most * cold).max(LEAST_COLD.min(most / 2.0) * (5.0 * cold).min(1.0));
     let mut calibration: Vec<_> = wholes()
         .flat_map(|wholes| urn.whole_nodes(wholes, cold_size * wholes.share / cold))
         .collect();

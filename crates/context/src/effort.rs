@@ -13,6 +13,6 @@ impl Effort {
         Self { most_examples: usize::MAX, fewest_epochs: 16, factor_vectors: usize::MAX };
 
     pub fn usual(edges: usize) -> Self {
-        Self { most_examples: 600_000, fewest_epochs: 4, factor_vectors: 500_000 + edges * 2 / 5 }
+        Self { most_examples: 600_000, fewest_epochs: 4, factor_vectors: 200_000 + edges * 2 / 5 }
     }
 }

@@ -29,7 +29,7 @@ pub(crate) fn caution(training: &Training) -> f64 {
         // The share of the training edges that weighting by these odds would in effect give up.
         shift.cold_share().max(1.0 - sum * sum / squares / odds.count() as f64)
     });
-    0.25 + 0.55 * (2.0 * unlikeness).min(1.0)
+    0.25 + 0.65 * (2.0 * unlikeness).min(1.0)
 }
 
 /// A place in the distribution: a knot, and how far it is from there to the next.
