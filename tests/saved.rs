@@ -56,7 +56,7 @@ fn another_alpha_needs_no_training() {
 }
 
 fn fixture(name: &str) -> Vec<u8> {
-    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)).unwrap()
+    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/format-1").join(name)).unwrap()
 }
 
 fn load(bytes: &[u8]) -> Result<Model, Error> {
@@ -65,14 +65,14 @@ fn load(bytes: &[u8]) -> Result<Model, Error> {
     Model::load(&file)
 }
 
-const FIXTURES: [&str; 3] = ["v1-context", "v1-context-distances", "v1-edge-cp"];
+const FIXTURES: [&str; 3] = ["context", "context-distances", "edge-cp"];
 
 /// These files are never made again: a model that a release saved must open in every later one.
 #[test]
 fn models_of_every_released_format_give_their_answers() {
     for name in FIXTURES {
         let model = load(&fixture(&format!("{name}.edgecp"))).unwrap();
-        let text = String::from_utf8(fixture(&format!("{name}.csv"))).unwrap();
+        let text = String::from_utf8(fixture(&format!("{name}.blanks.csv"))).unwrap();
         let found = bounds(&model.predict_blanks().unwrap());
         assert_eq!(found.len(), text.lines().count() - 1);
         for ([lower, prediction, upper], line) in found.into_iter().zip(text.lines().skip(1)) {
