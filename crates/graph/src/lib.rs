@@ -16,12 +16,14 @@
 //! ```
 
 mod attribute;
+mod buckets;
 mod builder;
 mod convert;
 mod error;
 mod graph;
 mod ids;
 mod line;
+mod neighbours;
 mod questions;
 mod scope;
 mod seed;
@@ -29,10 +31,12 @@ mod split;
 mod weighted;
 
 pub use attribute::Attribute;
+pub use buckets::Buckets;
 pub use builder::{GraphBuilder, Repeats};
 pub use error::{Error, Listing};
 pub use graph::{Graph, Kind, Side};
 pub use line::{LineOperator, line_graph};
+pub use neighbours::{Link, Neighbours};
 pub use questions::{Question, Questions};
 pub use scope::Scope;
 pub use seed::{Generator, generator};

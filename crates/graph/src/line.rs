@@ -3,9 +3,9 @@
 //! Two undirected edges are neighbours if they share a node. A directed edge (u, v) leads to each
 //! edge (v, w), its own reverse included. No edge is its own neighbour.
 
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::graph::DiGraph;
 
-use crate::{Error, Graph, Kind};
+use crate::{Buckets, Error, Graph, Kind};
 
 /// Builds the line graph, unless it has more than `max_arcs` arcs.
 ///
@@ -17,15 +17,18 @@ pub fn line_graph(graph: &Graph, max_arcs: u32) -> Result<DiGraph<[u32; 2], ()>,
         return Err(Error::TooLarge { what: "arcs of the line graph", count, limit });
     }
     let mut line = DiGraph::with_capacity(graph.edge_count(), count as usize);
-    let mut arriving = vec![Vec::new(); graph.node_count()];
     for &ends in graph.ends() {
-        let edge = line.add_node(ends);
-        heads(graph.kind(), ends).for_each(|node| arriving[node as usize].push(edge));
+        line.add_node(ends);
     }
-    for (edge, &ends) in (0..).map(NodeIndex::new).zip(graph.ends()) {
-        let before = tails(graph.kind(), ends).flat_map(|node| &arriving[node as usize]);
-        for &other in before.filter(|&&other| other != edge) {
-            line.add_edge(other, edge, ());
+    let edges = (0u32..).zip(graph.ends());
+    let arrivals = edges
+        .clone()
+        .flat_map(|(edge, &ends)| heads(graph.kind(), ends).map(move |node| (node, edge)));
+    let arriving = Buckets::new(graph.node_count(), arrivals);
+    for (edge, &ends) in edges {
+        let predecessors = tails(graph.kind(), ends).flat_map(|node| arriving.get(node as usize));
+        for &other in predecessors.filter(|&&other| other != edge) {
+            line.add_edge(other.into(), edge.into(), ());
         }
     }
     Ok(line)
@@ -61,13 +64,13 @@ impl LineOperator {
 }
 
 /// The nodes at which an edge arrives.
-fn heads(kind: Kind, [source, target]: [u32; 2]) -> impl Iterator<Item = u32> {
+fn heads(kind: Kind, [source, target]: [u32; 2]) -> impl Iterator<Item = u32> + Clone {
     let both = kind != Kind::Directed && source != target;
     [target, source].into_iter().take(1 + usize::from(both))
 }
 
 /// The nodes from which an edge leaves.
-fn tails(kind: Kind, [source, target]: [u32; 2]) -> impl Iterator<Item = u32> {
+fn tails(kind: Kind, [source, target]: [u32; 2]) -> impl Iterator<Item = u32> + Clone {
     heads(kind, [target, source])
 }
 
@@ -76,6 +79,7 @@ fn returns(kind: Kind, ends: [u32; 2]) -> u64 {
     heads(kind, ends).filter(|&head| tails(kind, ends).any(|tail| tail == head)).count() as u64
 }
 
+/// Each edge's in-degree in the line graph.
 fn predecessor_counts(graph: &Graph) -> impl Iterator<Item = u64> {
     let kind = graph.kind();
     let mut arriving = vec![0; graph.node_count()];
