@@ -2,20 +2,25 @@
 
 use std::time::Duration;
 
-use candle_core::{Device, Var};
 use criterion::{BenchmarkId, Criterion, SamplingMode};
 use edgecp::{Hiding, Model, Options, ReadOptions, Source};
 use edgecp_blanks::Plan;
 use edgecp_conformal::{Scored, Strata, quantile};
 use edgecp_eval::Metrics;
 use edgecp_graph::{LineOperator, Split};
-use edgecp_kernels::{Network, Step, Workspace};
+use edgecp_kernels::{Network, Parameters, Step, Workspace};
 use edgecp_latent::{Bounder, Descent, Design, Examples, PairModel, Propagation};
 use edgecp_method::{Alpha, Fold, Folds, Settings};
 use edgecp_models::EdgeNetwork;
 use edgecp_synthetic::Shape;
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+/// The cheapest loss, so that the network is what is timed.
+fn sum_of_outputs(outputs: &[f32], gradient: &mut [f32]) -> f32 {
+    gradient.fill(1.0);
+    outputs.iter().sum()
+}
 
 /// Times operations on a graph of one size.
 struct Suite<'a> {
@@ -85,7 +90,8 @@ impl Suite<'_> {
     }
 
     /// The paper's networks, and the work on a fifth of the edges that follows their training.
-    fn networks(&mut self, Folds { training, .. }: &Folds, test: &Examples) -> Outcome {
+    fn networks(&mut self, folds: &Folds, test: &Examples) -> Outcome {
+        let training = folds.training();
         let model = PairModel::train(training)?;
         let points = std::sync::Arc::new(model.points(&test.pairs)?);
         self.time("linalg", "decoder forward", || model.decoder().forward(&points));
@@ -93,13 +99,11 @@ impl Suite<'_> {
             Network::new(vec![Step::dense(128, 64).relu(0.1), Step::dense(64, 1)]),
             Workspace::default(),
         );
-        let parameters = Var::new(
-            network.initial_parameters(&mut edgecp_graph::generator(0, "bench")),
-            &Device::Cpu,
-        )?;
+        let start = network.initial_parameters(&mut edgecp_graph::generator(0, "bench"));
+        let parameters = Parameters::new(&start)?;
         self.time("kernels", "dense layers, both ways", || {
             network
-                .forward(points.clone(), &parameters, Some(1), &workspace)
+                .loss(points.clone(), &parameters, Some(1), &workspace, sum_of_outputs)
                 .unwrap()
                 .backward()
                 .unwrap()
@@ -108,10 +112,10 @@ impl Suite<'_> {
             ("GCN, both ways", EdgeNetwork::on_nodes(&training.graph, 1, 0)?),
             ("line-graph GCN, both ways", EdgeNetwork::on_edges(&training.graph, 0)?),
         ] {
-            let parameters = Var::new(network.initial_parameters(0), &Device::Cpu)?;
+            let parameters = Parameters::new(&network.initial_parameters(0))?;
             self.time("models", name, || {
                 network
-                    .forward(&parameters, &training.validation.edges, Some(1))
+                    .loss(&parameters, &training.validation.edges, Some(1), sum_of_outputs)
                     .unwrap()
                     .backward()
                     .unwrap()

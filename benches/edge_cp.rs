@@ -5,14 +5,14 @@ use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Duration;
 
-use candle_core::{Device, Var};
 use candle_nn::Optimizer;
 use criterion::{Criterion, SamplingMode, Throughput};
 use edgecp_graph::Split;
-use edgecp_kernels::Adam;
+use edgecp_kernels::{Adam, Parameters};
 use edgecp_latent::{Descent, Design, Examples, LatentBand, PairModel, Scale};
 use edgecp_method::{Fold, Folds, Settings};
-use edgecp_models::{Batch, EdgeNetwork, Objective, Schedule, Targets};
+use edgecp_models::{EdgeNetwork, Objective, Targets, paper_schedule};
+use edgecp_train::Batch;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let criterion = Criterion::default().sample_size(10).warm_up_time(Duration::from_secs(1));
@@ -21,27 +21,35 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let data =
             edgecp::read(format!("{}/../datasets/{name}.csv.gz", env!("CARGO_MANIFEST_DIR")))?;
         let split = Split::paper(&data.known_edges(), 0);
-        let Folds { training, calibration } = Folds::new(&data, &split, Settings::default())?;
+        let folds = Folds::new(&data, &split, Settings::default())?;
+        let training = folds.training();
+        let calibration = folds.calibration();
         let mut group = criterion.benchmark_group(name);
         group.sampling_mode(SamplingMode::Flat);
 
         let network = EdgeNetwork::on_nodes(data.graph(), 1, 0)?;
-        let parameters = Var::new(network.initial_parameters(0), &Device::Cpu)?;
-        let schedule = Schedule::paper("bench", split.fit.len());
-        let mut adam = Adam::new(vec![parameters.clone()], schedule.adam)?;
-        let (rows, scale): (Vec<_>, _) =
-            ((0..schedule.batch as u32).collect(), Scale::of(&training.weights()));
+        let parameters = Parameters::new(&network.initial_parameters(0))?;
+        let schedule = paper_schedule("bench", split.fit.len());
+        let mut adam = Adam::new(parameters.variables().to_vec(), schedule.adam)?;
+        let rows: Vec<_> = (0..schedule.batch as u32).collect();
+        let batch = Batch { rows: &rows, noise: 1 };
+        let scale = Scale::of(&training.weights());
         group.bench_function("training step", |bencher| {
             bencher.iter(|| {
-                let (targets, noise) =
-                    Targets::of_batch(&training, Batch::Fit { rows: &rows, noise: 1 }, scale);
-                let outputs = network.forward(&parameters, &targets.edges, noise).unwrap();
-                adam.backward_step(&Objective::Mean.loss(&outputs, &targets.values).unwrap())
-                    .unwrap();
+                let targets = Targets::of_batch(&training.fit, batch, scale);
+                let loss = network.loss(
+                    &parameters,
+                    &targets.edges,
+                    Some(batch.noise),
+                    |outputs, gradient| {
+                        Objective::Mean.accumulate(outputs, &targets.values, gradient)
+                    },
+                );
+                adam.backward_step(&loss.unwrap()).unwrap();
             });
         });
 
-        let (model, design) = (Arc::new(PairModel::train(&training)?), Design::default());
+        let (model, design) = (Arc::new(PairModel::train(training)?), Design::default());
         let folds =
             [&training.validation, &calibration.halves(0)[0], &Fold::new(&data, &split.test)?];
         let [validation, half, test] = folds.map(|fold| Examples::of(data.graph(), fold));

@@ -158,7 +158,7 @@ impl<'a> Round<'a> {
     ) -> Result<Run> {
         let trial = Trial::run(fit, &self.folds, &self.test)
             .with_context(|| format!("{}: {name}", self.label))?;
-        Ok(Run::new(name, self.folds.training.settings.seed, &trial))
+        Ok(Run::new(name, self.folds.training().settings.seed, &trial))
     }
 
     fn method(&self, method: &Method) -> Result<Run> {

@@ -4,13 +4,14 @@
 //! score) and the squared distance of its low and high from the base's.
 
 use edgecp_conformal::Alpha;
-use edgecp_kernels::fused_loss;
+use edgecp_kernels::Parameters;
 use edgecp_method::{Coverage, Error, Fold, Forecaster, Method, Origin, Training, Tuning};
-use edgecp_models::{Batch, EdgeNetwork, Targets};
+use edgecp_models::{EdgeNetwork, Targets};
+use edgecp_train::train_early_stopping;
 
-use crate::line_model::{LineModel, band_objective, schedule};
+use crate::line_model::{LineModel, OUTPUTS, band_objective, schedule};
 
-/// λ, in units of the weights' spread.
+/// λ, in units of the weights' spread. More would favour narrow bands over staying near the base's.
 const SIZE_WEIGHT: f32 = 1.0;
 
 /// CQR on a corrected line-graph GCN. The correction spends half of the calibration fold.
@@ -24,25 +25,35 @@ pub const CF_GNN: Method = Method {
 
 fn train(training: &Training, half: &Fold) -> Result<Box<dyn Forecaster>, Error> {
     let base = training.shared(LineModel::train)?;
-    let (scale, frozen) = (base.scale, base.outputs(None)?);
+    let scale = base.scale;
+    let frozen = base.outputs(None)?;
+    training.settings.progress.check()?;
     let network = EdgeNetwork::on_edge_outputs(&training.graph, &frozen)?;
     let objective = band_objective(training);
     let warm = network.fit(training, scale, objective, schedule("warming up CF-GNN", training))?;
 
     let [half, validation] = [half, &training.validation].map(|fold| Targets::of(fold, scale));
-    let (schedule, settings) = (schedule("training CF-GNN", training), &training.settings);
-    let parameters = edgecp_models::train(warm, schedule, settings, |parameters, batch| {
-        let (fit, noise) = Targets::of_batch(training, batch, scale);
-        let sized = if matches!(batch, Batch::Validation) { &validation } else { &half };
-        let outputs =
-            network.forward(parameters, &[&fit.edges[..], &sized.edges].concat(), noise)?;
-        fused_loss(&outputs, |outputs, gradient| {
-            let (for_fit, for_size) = outputs.split_at(3 * fit.edges.len());
+    let settings = &training.settings;
+    // The base's loss is taken on the edges of `fit`, and the correction's on those of `sized`.
+    let loss = |parameters: &Parameters, fit: &Targets, sized: &Targets, noise| {
+        let edges = [&fit.edges[..], &sized.edges].concat();
+        network.loss(parameters, &edges, noise, |outputs, gradient| {
+            let (for_fit, for_size) = outputs.split_at(OUTPUTS * fit.edges.len());
             let (fit_gradient, size_gradient) = gradient.split_at_mut(for_fit.len());
             objective.accumulate(for_fit, &fit.values, fit_gradient)
                 + correction_loss(for_size, sized, &frozen, settings.alpha, size_gradient)
         })
-    })?;
+    };
+    let parameters = train_early_stopping(
+        &warm,
+        schedule("training CF-GNN", training),
+        settings,
+        |parameters, batch| {
+            let fit = Targets::of_batch(&training.fit, batch, scale);
+            loss(parameters, &fit, &half, Some(batch.noise))
+        },
+        |parameters| loss(parameters, &validation, &validation, None),
+    )?;
     crate::cqr::forecaster(&LineModel { network, parameters, scale })
 }
 
@@ -54,14 +65,15 @@ fn correction_loss(
     alpha: Alpha,
     gradient: &mut [f32],
 ) -> f32 {
-    let (rows, slopes) = (outputs.as_chunks::<3>().0, gradient.as_chunks_mut::<3>().0);
-    let share = (rows.len() as f32).recip();
+    let rows = outputs.as_chunks::<OUTPUTS>().0;
+    let slopes = gradient.as_chunks_mut::<OUTPUTS>().0;
+    let per_row = (rows.len() as f32).recip();
     let mut total = 0.0;
     for ((row, slopes), &edge) in rows.iter().zip(slopes.iter_mut()).zip(&targets.edges) {
         for (output, sign) in [(1, -1.0), (2, 1.0)] {
-            let drift = row[output] - base[3 * edge as usize + output];
+            let drift = row[output] - base[OUTPUTS * edge as usize + output];
             total += f64::from(SIZE_WEIGHT * sign * row[output] + drift * drift);
-            slopes[output] += (SIZE_WEIGHT * sign + 2.0 * drift) * share;
+            slopes[output] += (SIZE_WEIGHT * sign + 2.0 * drift) * per_row;
         }
     }
     // The quantile is one edge's score, so its gradient flows to one end of that edge.
@@ -74,7 +86,7 @@ fn correction_loss(
         scores.select_nth_unstable_by(rank - 1, |a, b| a.0.total_cmp(&b.0)).1;
     let (output, sign) = if quantile == misses(row)[0] { (1, 1.0) } else { (2, -1.0) };
     slopes[row][output] += 2.0 * SIZE_WEIGHT * sign;
-    total as f32 * share + 2.0 * SIZE_WEIGHT * quantile
+    total as f32 * per_row + 2.0 * SIZE_WEIGHT * quantile
 }
 
 #[cfg(test)]

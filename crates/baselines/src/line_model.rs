@@ -3,7 +3,11 @@
 use edgecp_conformal::{Alpha, Ladder};
 use edgecp_graph::Question;
 use edgecp_method::{Error, Forecaster, Training};
-use edgecp_models::{EdgeNetwork, Objective, Scale, Schedule};
+use edgecp_models::{EdgeNetwork, Objective, Scale, converging_schedule};
+use edgecp_train::Schedule;
+
+/// Mean, low and high.
+pub(crate) const OUTPUTS: usize = 3;
 
 pub(crate) struct LineModel {
     pub network: EdgeNetwork,
@@ -31,7 +35,7 @@ pub(crate) fn band_objective(training: &Training) -> Objective {
 }
 
 pub(crate) fn schedule(stage: &'static str, training: &Training) -> Schedule {
-    Schedule::paper(stage, training.fit.edges.len()).until_converged()
+    converging_schedule(stage, training.fit.edges.len())
 }
 
 /// (mean, low, high) for each edge of the graph. A pair that is no edge has no node in the line

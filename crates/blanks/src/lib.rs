@@ -56,7 +56,11 @@ impl Plan {
         let odds = odds::Odds::new(graph, known, &blank, &families);
         let (split, importance) = draw::like_the_blanks(graph, known, &odds, size, needed, seed);
         let wholes = odds.wholes.iter().map(|wholes| (wholes.scope, wholes.share)).collect();
-        let shift = Shift { importance, wholes, unmatched: cells::unmatched(&families, &blank) };
+        let shift = Shift {
+            importance,
+            blank_nodes: wholes,
+            unmatched: cells::unmatched(&families, &blank),
+        };
         Ok(Self { split, shift: Some(shift) })
     }
 }

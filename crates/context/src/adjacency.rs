@@ -1,14 +1,17 @@
 //! Each node's neighbours, with the known weights towards them.
 
-use std::ops::Range;
-
-use edgecp_graph::{Graph, Kind};
+use edgecp_graph::{Graph, Kind, Neighbours};
+use edgecp_method::{Error, Progress};
 use rayon::prelude::*;
 
+/// Edges for one task of the thread pool, and between two checks for cancellation.
+const BLOCK: usize = 1024;
+/// Where one list is this many times longer, a binary search in it replaces stepping through it.
+const SEARCH_RATIO: usize = 4;
 /// The most neighbours of the lesser end that are searched for triangles, so that an edge costs
 /// the same at a hub as anywhere.
 const SEARCHED: usize = 192;
-/// The most triangles that describe an edge.
+/// The most triangles that describe an edge. More would steady their statistics, but cost time.
 const TRIANGLES: usize = 48;
 
 /// Stands for the level of an edge that does not exist. An unknown level is NaN.
@@ -42,104 +45,63 @@ impl Link {
 }
 
 /// The graph with directions merged and without self loops.
-#[derive(Debug)]
-pub(crate) struct Adjacency {
-    starts: Vec<u32>,
-    /// Each node's neighbours, ascending.
-    pub neighbours: Vec<u32>,
-    /// The link to each of them.
-    pub links: Vec<Link>,
+pub(crate) type Adjacency = Neighbours<Link>;
+
+/// The adjacency lists of a graph, given each edge's level or NaN.
+pub(crate) fn weighted_adjacency(graph: &Graph, levels: &[f32]) -> Adjacency {
+    let of_edge = |edge: Option<u32>| edge.map_or(ABSENT, |edge| levels[edge as usize]);
+    Neighbours::new(graph).map(|link| Link {
+        levels: [link.leaving(), link.arriving()].map(of_edge),
+        edge: link.edge(),
+    })
 }
 
-impl Adjacency {
-    /// `levels` has each edge's level, or NaN.
-    pub fn new(graph: &Graph, levels: &[f32]) -> Self {
-        let directed = graph.kind() == Kind::Directed;
-        let edges = || (0u32..).zip(graph.ends()).filter(|(_, [source, target])| source != target);
-        let mut starts = vec![0u32; graph.node_count() + 2];
-        edges().flat_map(|(_, ends)| ends).for_each(|&node| starts[node as usize + 2] += 1);
-        for node in 2..starts.len() {
-            starts[node] += starts[node - 1];
+/// For each edge, its *overlap*: about how many neighbours its ends share.
+pub(crate) fn overlaps(
+    graph: &Graph,
+    adjacency: &Adjacency,
+    progress: &Progress,
+) -> Result<Vec<f32>, Error> {
+    let mut overlaps = vec![0.0; graph.edge_count()];
+    if graph.kind() == Kind::Bipartite {
+        return Ok(overlaps);
+    }
+    let blocks = overlaps.par_chunks_mut(BLOCK).zip(graph.ends().par_chunks(BLOCK));
+    blocks.try_for_each(|(overlaps, edges)| {
+        for (overlap, &ends) in overlaps.iter_mut().zip(edges) {
+            *overlap = Triangles::on(ends, adjacency).estimate;
         }
-        let count = starts[starts.len() - 1] as usize;
-        let (mut neighbours, mut links) = (vec![0; count], vec![Link::NONE; count]);
-        // Edges are sorted, so a node's sources come in order, and so do its targets.
-        for arriving in [true, false] {
-            for (edge, &[source, target]) in edges() {
-                let (node, other) = if arriving { (target, source) } else { (source, target) };
-                let mut both = [levels[edge as usize]; 2];
-                if directed {
-                    both[usize::from(!arriving)] = ABSENT;
-                }
-                let slot = &mut starts[node as usize + 1];
-                (neighbours[*slot as usize], links[*slot as usize]) =
-                    (other, Link { levels: both, edge });
-                *slot += 1;
-            }
-        }
-        starts.pop();
-        let adjacency = Self { starts, neighbours, links };
-        if directed { adjacency.with_directions_merged() } else { adjacency }
-    }
+        progress.check()
+    })?;
+    Ok(overlaps)
+}
 
-    fn with_directions_merged(mut self) -> Self {
-        let (mut starts, mut kept, mut own) = (vec![0], 0, Vec::new());
-        for node in 0..self.node_count() as u32 {
-            own.clear();
-            own.extend(self.span(node).map(|slot| (self.neighbours[slot], self.links[slot])));
-            own.sort_by_key(|&(neighbour, _)| neighbour);
-            for both in own.chunk_by(|a, b| a.0 == b.0) {
-                let (neighbour, mut link) = both[both.len() - 1];
-                link.levels[1] = both[0].1.levels[1];
-                (self.neighbours[kept], self.links[kept]) = (neighbour, link);
-                kept += 1;
-            }
-            starts.push(kept as u32);
-        }
-        self.neighbours.truncate(kept);
-        self.links.truncate(kept);
-        Self { starts, ..self }
-    }
+/// The triangles on one edge.
+pub(crate) struct Triangles {
+    slots: [[u32; 2]; TRIANGLES + 1],
+    count: usize,
+    /// About how many there are in all.
+    pub estimate: f32,
+}
 
-    pub fn node_count(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    /// Where a node's neighbours and links lie.
-    #[inline(always)]
-    pub fn span(&self, node: u32) -> Range<usize> {
-        self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize
-    }
-
-    /// A node's neighbours with their links.
-    #[inline(always)]
-    pub fn around(&self, node: u32) -> impl Iterator<Item = (u32, Link)> + Clone {
-        let span = self.span(node);
-        self.neighbours[span.clone()].iter().copied().zip(self.links[span].iter().copied())
-    }
-
-    /// Where `node` has `neighbour`, or would have it.
-    pub fn find(&self, node: u32, neighbour: u32) -> Result<usize, usize> {
-        let span = self.span(node);
-        let found = self.neighbours[span.clone()].binary_search(&neighbour);
-        found.map(|at| span.start + at).map_err(|at| span.start + at)
-    }
-
-    /// Some of the common neighbours of two nodes.
-    pub fn triangles(&self, ends: [u32; 2]) -> Triangles {
-        let mut found = Triangles { slots: [[0; 2]; TRIANGLES + 1], count: 0, estimate: 0.0 };
-        let spans = ends.map(|end| self.span(end));
+impl Triangles {
+    /// Finds some of the common neighbours of two nodes, by intersecting their sorted lists.
+    pub fn on(ends: [u32; 2], adjacency: &Adjacency) -> Self {
+        let mut found = Self { slots: [[0; 2]; TRIANGLES + 1], count: 0, estimate: 0.0 };
+        let spans = ends.map(|end| adjacency.span(end));
         let lesser = usize::from(spans[1].len() < spans[0].len());
-        let (few, many) = (spans[lesser].clone(), spans[1 - lesser].clone());
+        let few = spans[lesser].clone();
+        let many = spans[1 - lesser].clone();
         if ends[0] == ends[1] || few.is_empty() {
             return found;
         }
-        let (short, long) = (&self.neighbours[few.clone()], &self.neighbours[many.clone()]);
+        let short = &adjacency.nodes()[few.clone()];
+        let long = &adjacency.nodes()[many.clone()];
         let searched = &short[..short.len().min(SEARCHED)];
         let (mut i, mut j) = (0, 0);
         // Past this point the longer list can match nothing, and up to it a merge is bounded.
         let reach = long.partition_point(|&node| node <= searched[searched.len() - 1]);
-        let far_longer = reach > 4 * searched.len();
+        let far_longer = reach > SEARCH_RATIO * searched.len();
         while i < searched.len() && j < long.len() && found.count < TRIANGLES {
             if far_longer {
                 j = long.partition_point(|&node| node < searched[i]).min(long.len() - 1);
@@ -158,24 +120,6 @@ impl Adjacency {
         found
     }
 
-    /// For each edge, about how many neighbours its ends share.
-    pub fn overlaps(&self, graph: &Graph) -> Vec<f32> {
-        if graph.kind() == Kind::Bipartite {
-            return vec![0.0; graph.edge_count()];
-        }
-        graph.ends().par_iter().map(|&ends| self.triangles(ends).estimate).collect()
-    }
-}
-
-/// The triangles on one edge.
-pub(crate) struct Triangles {
-    slots: [[u32; 2]; TRIANGLES + 1],
-    count: usize,
-    /// About how many there are in all.
-    pub estimate: f32,
-}
-
-impl Triangles {
     /// For each, where the two ends have its third node.
     #[inline(always)]
     pub fn slots(&self) -> impl ExactSizeIterator<Item = [usize; 2]> {

@@ -1,7 +1,7 @@
 //! The described training edges.
 
 use edgecp_graph::{Generator, Questions, Scope, generator};
-use edgecp_method::Training;
+use edgecp_method::{Error, Training};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
@@ -41,7 +41,7 @@ pub(crate) struct Examples {
 
 impl Examples {
     /// Describes at most `most` of the training edges.
-    pub fn new(describer: &Describer, training: &Training, most: usize) -> Self {
+    pub fn new(describer: &Describer, training: &Training, most: usize) -> Result<Self, Error> {
         let mut random = generator(training.settings.seed, "examples");
         let mut edges: Vec<_> = training.known().map(|(edge, _)| edge).collect();
         let first = Questions::about_edges(&describer.graph, &edges[..1]);
@@ -49,26 +49,27 @@ impl Examples {
         describer.describe(&first.to_vec()[0], [Hidden::Nothing; 2], &mut probe);
         let edges = edges.partial_shuffle(&mut random, most.min(MOST_FEATURES / probe.width())).0;
         edges.sort_unstable();
-        let wholes = training.shift.as_ref().map_or(&[][..], |shift| &shift.wholes);
+        let blank_nodes = training.shift.as_ref().map_or(&[][..], |shift| &shift.blank_nodes);
         let described = |copy: usize| {
             let mut random = generator(training.settings.seed, &format!("copy {copy}"));
-            let hidden: Vec<_> = edges.iter().map(|_| draw_hidden(wholes, &mut random)).collect();
+            let hidden: Vec<_> =
+                edges.iter().map(|_| draw_hidden(blank_nodes, &mut random)).collect();
             let thinned = (copy > 0).then(|| describer.thinned(THINNING, random.random()));
             let describer = thinned.as_ref().unwrap_or(describer);
             let block = |(edges, hidden): (&[u32], &[[Hidden; 2]])| {
-                let (questions, mut rows) = (
-                    Questions::about_edges(&describer.graph, edges),
-                    Rows::for_questions(edges.len()),
-                );
-                questions.to_vec().iter().zip(hidden).for_each(|(question, &hidden)| {
-                    describer.describe(question, hidden, &mut rows)
-                });
-                rows
+                training.settings.progress.check()?;
+                let questions = Questions::about_edges(&describer.graph, edges);
+                let mut rows = Rows::for_questions(edges.len());
+                for (question, &hidden) in questions.to_vec().iter().zip(hidden) {
+                    describer.describe(question, hidden, &mut rows);
+                }
+                Ok(rows)
             };
-            edges.par_chunks(BLOCK).zip(hidden.par_chunks(BLOCK)).map(block).collect::<Vec<_>>()
+            edges.par_chunks(BLOCK).zip(hidden.par_chunks(BLOCK)).map(block).collect()
         };
         let count = ((ENOUGH_ROWS + edges.len() / 2) / edges.len()).clamp(1, MOST_COPIES);
-        let copies: Vec<_> = (0..count).into_par_iter().map(described).collect();
+        let copies: Vec<Vec<Rows>> =
+            (0..count).into_par_iter().map(described).collect::<Result<_, Error>>()?;
 
         let standardiser = Standardiser::new(&copies[0]);
         let standardised = |rows: Rows| (standardiser.inputs(&rows), rows.anchors);
@@ -81,7 +82,7 @@ impl Examples {
                 training.shift.as_ref().and_then(|shift| shift.importance.get(edge as usize));
             (describer.stored.levels[edge as usize], odds.map_or(1.0, |odds| odds.sqrt()))
         };
-        Self { standardiser, copies, targets: edges.iter().map(target).collect() }
+        Ok(Self { standardiser, copies, targets: edges.iter().map(target).collect() })
     }
 
     /// The number of edges.
@@ -104,9 +105,9 @@ impl Examples {
 }
 
 /// Hides an end's weights nearly as often as the questions lack them, and in the same scope.
-fn draw_hidden(wholes: &[(Scope, f64)], random: &mut Generator) -> [Hidden; 2] {
+fn draw_hidden(blank_nodes: &[(Scope, f64)], random: &mut Generator) -> [Hidden; 2] {
     let mut draw: f64 = random.random();
-    let scope = wholes.iter().find(|(_, share)| {
+    let scope = blank_nodes.iter().find(|(_, share)| {
         draw -= 0.85 * share;
         draw < 0.0
     });

@@ -6,7 +6,7 @@
 //! neighbour's weight exactly, which a plain regression only ever approaches.
 
 use edgecp_linalg::{dot, exp, greater, lesser, reduce};
-use edgecp_models::pinball;
+use edgecp_train::pinball;
 
 use crate::describe::ANCHORS;
 use crate::transform::Emphasis;

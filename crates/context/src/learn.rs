@@ -3,47 +3,88 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use edgecp_graph::generator;
-use edgecp_kernels::{AdamSettings, Network, Step, Workspace, fused_loss, jitter};
+use edgecp_kernels::{AdamSettings, Network, Step, Workspace, jitter};
 use edgecp_linalg::{Mlp, vectorized};
-use edgecp_method::{Error, Progress, Settings};
-use edgecp_models::{Batch, Pace, Schedule, train};
+use edgecp_method::{Error, Settings};
+use edgecp_train::{Batch, Schedule, train_one_cycle};
 use rand::RngExt;
 use rayon::prelude::*;
 
+use crate::describe::ANCHORS;
 use crate::effort::Effort;
-use crate::examples::Examples;
+use crate::examples::{Example, Examples};
 use crate::head::{Head, Loss, OUTPUTS};
 
-/// The settings, which go by the number of examples alone.
-struct Recipe {
+/// The number of examples for which the `BASE_` settings hold. With more, each is seen less often
+/// and needs less regularisation; with fewer, the reverse.
+const BASE_EXAMPLES: f32 = 30_000.0;
+/// The multiple of that number from which [`LARGE_ENSEMBLE`] is used.
+const LARGE_FROM: f32 = 2.0;
+/// Few examples gain most from averaging more networks.
+const SMALL_ENSEMBLE: Ensemble = Ensemble { networks: 4, widths: [96, 64] };
+/// Many examples gain most from larger networks.
+const LARGE_ENSEMBLE: Ensemble = Ensemble { networks: 2, widths: [128, 128] };
+/// A larger batch is quicker for each example, but leaves fewer steps.
+const BASE_BATCH: f32 = 192.0;
+/// A batch is whole tiles of the dense product.
+const BATCH_MULTIPLE: usize = 48;
+/// The most rows that a dense layer takes as one task. The networks already run side by side.
+const LARGEST_BATCH: usize = 576;
+/// Most of a fit's time goes by this.
+const BASE_EPOCHS: f32 = 12.0;
+/// Keeps a tiny graph from being learned by heart.
+const MOST_EPOCHS: usize = 50;
+/// The top of the cycle. A short training needs a high rate, and the fall to zero settles it.
+const PEAK_RATE: f32 = 0.005;
+/// AdamW's weight decay, which gives up some fit for smoother functions.
+const BASE_DECAY: f32 = 0.1;
+/// Light, since the noise on the inputs also regularises.
+const BASE_DROPOUT: f32 = 0.02;
+/// Leaves even a tiny graph most of its narrow layers.
+const MOST_DROPOUT: f32 = 0.3;
+/// The noise on each input, in deviations. It blurs detail that would be learned by heart.
+const BASE_JITTER: f32 = 0.25;
+/// A hub's statistics without an edge's weight are a little lower the higher that weight is, and a
+/// network would learn to read this if it could see so finely.
+const LEAST_JITTER: f32 = 0.08;
+/// Keeps the noise below the inputs' own spread.
+const MOST_JITTER: f32 = 0.7;
+
+/// How many networks are averaged, and the widths of their hidden layers.
+#[derive(Clone, Copy)]
+struct Ensemble {
     networks: usize,
     widths: [usize; 2],
+}
+
+/// The settings, which go by the number of examples alone.
+struct Hyperparameters {
+    ensemble: Ensemble,
     dropout: f32,
-    /// The noise on each input. A hub's statistics without an edge's weight are a little lower the
-    /// higher that weight is, and a network would learn to read this if it could see so finely.
-    noise: f32,
+    input_noise: f32,
     schedule: Schedule,
 }
 
-impl Recipe {
+impl Hyperparameters {
     fn new(examples: usize, effort: Effort) -> Self {
-        let size = examples as f32 / 30_000.0;
-        // Few examples gain most from averaging more networks, and many from larger ones.
-        let (networks, widths) = if size < 2.0 { (4, [96, 64]) } else { (2, [128, 128]) };
-        let schedule = Schedule {
-            stage: "training",
-            examples,
-            batch: ((192.0 * size.cbrt()) as usize).next_multiple_of(48).min(576),
-            epochs: ((12.0 / size.cbrt()).round() as usize).clamp(effort.fewest_epochs, 50),
-            adam: AdamSettings { rate: 0.005, penalty: 0.0, decay: 0.1 / size.sqrt() },
-            pace: Pace::OneCycle,
-        };
+        let size = examples as f32 / BASE_EXAMPLES;
+        let batch = (BASE_BATCH * size.cbrt()) as usize;
+        let epochs = (BASE_EPOCHS / size.cbrt()).round() as usize;
         Self {
-            networks,
-            widths,
-            dropout: (0.02 / size.sqrt()).min(0.3),
-            noise: (0.25 / size.cbrt()).clamp(0.08, 0.7),
-            schedule,
+            ensemble: if size < LARGE_FROM { SMALL_ENSEMBLE } else { LARGE_ENSEMBLE },
+            dropout: (BASE_DROPOUT / size.sqrt()).min(MOST_DROPOUT),
+            input_noise: (BASE_JITTER / size.cbrt()).clamp(LEAST_JITTER, MOST_JITTER),
+            schedule: Schedule {
+                stage: "training",
+                examples,
+                batch: batch.next_multiple_of(BATCH_MULTIPLE).min(LARGEST_BATCH),
+                epochs: epochs.clamp(effort.fewest_epochs, MOST_EPOCHS),
+                adam: AdamSettings {
+                    rate: PEAK_RATE,
+                    penalty: 0.0,
+                    decay: BASE_DECAY / size.sqrt(),
+                },
+            },
         }
     }
 }
@@ -55,65 +96,62 @@ pub(crate) fn learn(
     settings: &Settings,
     effort: Effort,
 ) -> Result<Vec<Mlp>, Error> {
-    let Recipe { networks, widths: [first, second], dropout, noise: reach, schedule } =
-        Recipe::new(examples.len(), effort);
+    let Hyperparameters { ensemble, dropout, input_noise, schedule } =
+        Hyperparameters::new(examples.len(), effort);
+    let Ensemble { networks, widths: [first, second] } = ensemble;
     let network = Network::new(vec![
         Step::dense(examples.standardiser.width(), first).relu(dropout),
         Step::dense(first, second).relu(dropout),
         Step::dense(second, OUTPUTS),
     ]);
     // Each network reports its own epochs, and the listener hears their sum.
-    let (listener, begun) = (settings.progress.clone(), AtomicUsize::new(0));
-    let progress = Progress::new(move |stage, _, epochs| {
-        listener.report(stage, begun.fetch_add(1, Ordering::Relaxed), networks * epochs)
+    let listener = settings.progress.clone();
+    let epochs_begun = AtomicUsize::new(0);
+    let progress = settings.progress.clone().with_listener(move |stage, _, epochs| {
+        listener.report(stage, epochs_begun.fetch_add(1, Ordering::Relaxed), networks * epochs)
     });
-    let member = |member: usize| {
+    let train_member = |member: usize| {
         let seed = generator(settings.seed, &format!("network {member}")).random();
-        let (start, workspace) =
-            (network.initial_parameters(&mut generator(seed, "parameters")), Workspace::default());
-        let parameters = train(
-            start,
-            schedule,
-            &Settings { seed, progress: progress.clone(), ..*settings },
-            |parameters, batch| {
-                let (rows, noise) = match batch {
-                    Batch::Fit { rows, noise } => (rows, noise),
-                    Batch::Validation => (&[][..], 0),
-                };
-                let batch: Vec<_> = rows
-                    .iter()
-                    .map(|&row| examples.get(row as usize, row.wrapping_add(noise) as usize))
-                    .collect();
-                let mut inputs =
-                    batch.iter().map(|example| example.inputs).collect::<Vec<_>>().concat();
-                jitter(&mut inputs, reach, noise);
-                let anchors: Vec<_> = batch.iter().map(|example| *example.anchors).collect();
-                let outputs =
-                    network.forward(inputs.into(), parameters, Some(noise), &workspace)?;
-                fused_loss(&outputs, |outputs, gradient| {
-                    let rows = outputs.as_chunks().0.iter().zip(gradient.as_chunks_mut().0);
-                    vectorized(
-                        #[inline(always)]
-                        || {
-                            let mut total = 0.0;
-                            for (((outputs, gradient), example), anchors) in
-                                rows.zip(&batch).zip(&anchors)
-                            {
-                                let share = example.importance / batch.len() as f32;
-                                total += Head::new(outputs, anchors).loss(
-                                    loss,
-                                    example.level,
-                                    share,
-                                    gradient,
-                                );
-                            }
-                            total
-                        },
-                    )
-                })
-            },
-        )?;
-        network.to_mlp(&parameters).map_err(Error::backend)
+        let settings = Settings { seed, progress: progress.clone(), ..*settings };
+        let start = network.initial_parameters(&mut generator(seed, "parameters"));
+        let workspace = Workspace::default();
+        let trained = train_one_cycle(&start, schedule, &settings, |parameters, batch| {
+            let Batch { rows, noise } = batch;
+            let example = |&row: &u32| examples.get(row as usize, row.wrapping_add(noise) as usize);
+            let batch: Vec<_> = rows.iter().map(example).collect();
+            let mut inputs =
+                batch.iter().map(|example| example.inputs).collect::<Vec<_>>().concat();
+            jitter(&mut inputs, input_noise, noise);
+            // Fetched in one loop, where their cache misses overlap.
+            let anchors: Vec<_> = batch.iter().map(|example| *example.anchors).collect();
+            network.loss(inputs.into(), parameters, Some(noise), &workspace, |outputs, gradient| {
+                mean_loss(loss, &batch, &anchors, outputs, gradient)
+            })
+        })?;
+        network.to_mlp(&trained).map_err(Error::backend)
     };
-    (0..networks).into_par_iter().map(member).collect()
+    (0..networks).into_par_iter().map(train_member).collect()
+}
+
+/// The batch's mean loss, weighted by importance. Its derivative by `outputs` goes to `gradient`.
+fn mean_loss(
+    loss: &Loss,
+    batch: &[Example],
+    anchors: &[[f32; ANCHORS]],
+    outputs: &[f32],
+    gradient: &mut [f32],
+) -> f32 {
+    let rows = outputs.as_chunks().0.iter().zip(gradient.as_chunks_mut().0);
+    vectorized(
+        #[inline(always)]
+        || {
+            let mut total = 0.0;
+            for (((outputs, gradient), example), anchors) in rows.zip(batch).zip(anchors) {
+                let importance = example.importance / batch.len() as f32;
+                total +=
+                    Head::new(outputs, anchors).loss(loss, example.level, importance, gradient);
+            }
+            total
+        },
+    )
 }

@@ -65,14 +65,9 @@ impl Context {
             *levels.get_mut(edge as usize).ok_or(Error::NoEdge(edge))? =
                 level.ok_or(Error::Diverged)?;
         }
-        let describer = Describer::fit(
-            training.graph.clone(),
-            transform,
-            levels,
-            effort,
-            training.settings.seed,
-        );
-        let examples = Examples::new(&describer, training, effort.most_examples);
+        let describer =
+            Describer::fit(training.graph.clone(), transform, levels, effort, &training.settings)?;
+        let examples = Examples::new(&describer, training, effort.most_examples)?;
         let networks =
             learn(&examples, &Loss::new(transform.emphasis()), &training.settings, effort)?;
         let (surroundings, standardiser) = (describer.stored.clone(), examples.standardiser);

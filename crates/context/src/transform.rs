@@ -2,7 +2,7 @@
 
 use edgecp_linalg::exp;
 use edgecp_method::Range;
-use edgecp_models::Scale;
+use edgecp_train::Scale;
 use serde::{Deserialize, Serialize};
 
 /// Weights are heavy-tailed if one in a thousand is this many times the typical one.

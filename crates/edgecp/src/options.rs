@@ -59,8 +59,6 @@ impl Options {
         let needed =
             methods.iter().map(|method| method.calibration_needed(*alpha)).max().unwrap_or(1);
         let Plan { split, shift } = Plan::new(data.graph(), &data.known_edges(), needed, *seed)?;
-        let mut folds = Folds::new(data, &split, self.settings.clone())?;
-        folds.training.shift = shift;
-        Ok(folds)
+        Ok(Folds::new(data, &split, self.settings.clone())?.with_shift(shift))
     }
 }

@@ -62,7 +62,8 @@ pub struct Evaluation {
 impl Evaluation {
     /// Fits each method to the folds and scores it on `test`.
     pub fn run(methods: &[Method], folds: &Folds, test: &Fold) -> Result<Self, Error> {
-        let (graph, alpha) = (&folds.training.graph, folds.training.settings.alpha);
+        let graph = &folds.training().graph;
+        let alpha = folds.training().settings.alpha;
         let degrees = graph.degrees();
         let lesser = |&edge: &u32| {
             graph.ends()[edge as usize].map(|end| degrees[end as usize]).into_iter().min()
@@ -100,10 +101,12 @@ impl Evaluation {
             })
         };
         let methods = methods.iter().map(outcome).collect::<Result<_, Error>>()?;
+        // A level that was cancelled must not pass for one that a method cannot serve.
+        folds.training().settings.progress.check()?;
         Ok(Self {
             alpha,
             hidden: test.edges.len(),
-            adapted: folds.training.shift.is_some(),
+            adapted: folds.training().shift.is_some(),
             methods,
         })
     }

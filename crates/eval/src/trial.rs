@@ -25,10 +25,11 @@ impl Trial {
         folds: &Folds,
         test: &Fold,
     ) -> Result<Self, Error> {
-        let (start, saved) = (Instant::now(), folds.training.time_saved());
+        let start = Instant::now();
+        let saved = folds.training().time_saved();
         let model = fit(folds)?;
         let intervals = model.edge_intervals(&test.edges, model.alpha())?;
-        let seconds = (start.elapsed() + folds.training.time_saved() - saved).as_secs_f64();
+        let seconds = (start.elapsed() + folds.training().time_saved() - saved).as_secs_f64();
         let metrics = Metrics::new(&intervals, &test.weights, model.alpha());
         Ok(Self { model, intervals, metrics, seconds })
     }

@@ -2,8 +2,9 @@
 //!
 //! candle holds the parameters and the autograd graph, but it zero-fills and adds a whole tensor
 //! for each operation on the way back. So a whole [`Network`] of dense and [`Sparse`] [`Step`]s is
-//! one operation here, a [`fused_loss`] is another, and [`Adam`] updates in one pass. Sums are
-//! taken in a fixed order, so the number of threads changes no bit.
+//! one operation here, together with its [loss](Network::loss), and [`Adam`] updates in one pass.
+//! In training only [`Parameters`] and scalars pass through candle, whose own thread pool therefore
+//! never starts. Sums are taken in a fixed order, so the number of threads changes no bit.
 //!
 //! ```
 //! use candle_core::{Device, Var};
@@ -23,6 +24,7 @@ mod dense;
 mod network;
 mod noise;
 mod operation;
+mod parameters;
 mod sparse;
 mod step;
 mod workspace;
@@ -30,7 +32,7 @@ mod workspace;
 pub use adam::{Adam, AdamSettings};
 pub use network::Network;
 pub use noise::jitter;
-pub use operation::fused_loss;
+pub use parameters::Parameters;
 pub use sparse::Sparse;
 pub use step::Step;
 pub use workspace::Workspace;

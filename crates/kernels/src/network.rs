@@ -12,7 +12,10 @@ use crate::noise::scramble;
 use crate::operation::{attach, with_values};
 use crate::step::{Map, add};
 use crate::workspace::Buffer;
-use crate::{Step, Workspace};
+use crate::{Parameters, Step, Workspace};
+
+/// Rows whose gradient is masked and then summed while it is still in cache.
+const CACHED_ROWS: usize = 64;
 
 /// Steps applied in order. Their parameters lie in one vector, in the same order.
 #[derive(Debug, Clone)]
@@ -53,7 +56,8 @@ impl Network {
     }
 
     /// Applies the network to the constant rows of `input`. `noise` seeds dropout, which is off
-    /// without it. The result has a gradient with respect to `parameters`.
+    /// without it. The result has a gradient with respect to `parameters`, and any candle operation
+    /// can follow. To train on many rows use [`loss`](Self::loss), which keeps them out of candle.
     pub fn forward(
         &self,
         input: Arc<Vec<f32>>,
@@ -61,23 +65,56 @@ impl Network {
         noise: Option<u32>,
         workspace: &Workspace,
     ) -> Result<Tensor> {
-        self.check_parameters(parameters.elem_count())?;
-        let shape = self.output_shape(input.len())?;
-        // A copy that starts on a cache line, since every product streams through the weights.
         let mut aligned = workspace.take(parameters.elem_count());
         with_values(parameters, |values| aligned.copy_from_slice(values))?;
+        let pass = self.run(input, aligned, noise, workspace)?;
+        attach(parameters, pass.output().to_vec(), pass.shape.into(), move |outer| {
+            pass.gradient(outer)
+        })
+    }
+
+    /// A scalar loss of the network's outputs, as one operation with the network itself.
+    /// `evaluate(outputs, gradient)` returns the loss, and adds its derivative by each output to
+    /// `gradient`, which starts at zero.
+    pub fn loss(
+        &self,
+        input: Arc<Vec<f32>>,
+        parameters: &Parameters,
+        noise: Option<u32>,
+        workspace: &Workspace,
+        evaluate: impl FnOnce(&[f32], &mut [f32]) -> f32,
+    ) -> Result<Tensor> {
+        let mut aligned = workspace.take(parameters.count());
+        parameters.copy_to(&mut aligned)?;
+        let pass = self.run(input, aligned, noise, workspace)?;
+        let mut output_gradient = vec![0.0; pass.output().len()];
+        let loss = evaluate(pass.output(), &mut output_gradient);
+        parameters.attach_scalar(loss, move || pass.gradient(&output_gradient))
+    }
+
+    fn run(
+        &self,
+        input: Arc<Vec<f32>>,
+        parameters: Buffer,
+        noise: Option<u32>,
+        workspace: &Workspace,
+    ) -> Result<Pass> {
+        self.check_parameters(parameters.len())?;
+        let shape = self.output_shape(input.len())?;
         let mut outputs: Vec<Buffer> = Vec::new();
-        for run in self.bind(&aligned, noise).chunk_by(both_dense) {
+        for run in self.bind(&parameters, noise).chunk_by(both_dense) {
             let values = outputs.last().map_or(&input[..], |last| last);
             let next = forward_run(run, values, workspace);
             outputs.extend(next);
         }
-        let result = outputs.last().map_or_else(Vec::new, |last| last.to_vec());
-        let (network, workspace) = (self.clone(), workspace.clone());
-        attach(parameters, result, shape.into(), move |gradient| {
-            let values: Vec<&[f32]> =
-                [&input[..]].into_iter().chain(outputs.iter().map(|output| &output[..])).collect();
-            backward(&network.bind(&aligned, noise), &values, gradient, &workspace)
+        Ok(Pass {
+            network: self.clone(),
+            workspace: workspace.clone(),
+            input,
+            parameters,
+            noise,
+            outputs,
+            shape,
         })
     }
 
@@ -118,6 +155,33 @@ impl Network {
             Bound { step, weights, bias, noise: noise.map(|seed| scramble(scramble(seed) ^ depth)) }
         };
         (1..).zip(self.0.iter()).map(bind).collect()
+    }
+}
+
+/// A forward pass, with all that its backward pass needs.
+struct Pass {
+    network: Network,
+    workspace: Workspace,
+    input: Arc<Vec<f32>>,
+    /// A copy that starts on a cache line, since every product streams through the weights.
+    parameters: Buffer,
+    noise: Option<u32>,
+    /// Each step's output.
+    outputs: Vec<Buffer>,
+    /// The rows and columns of the last.
+    shape: (usize, usize),
+}
+
+impl Pass {
+    fn output(&self) -> &[f32] {
+        self.outputs.last().map_or(&[], |last| last)
+    }
+
+    /// The parameters' gradient, given the output's.
+    fn gradient(&self, outer: &[f32]) -> Vec<f32> {
+        let mut values = vec![&self.input[..]];
+        values.extend(self.outputs.iter().map(|output| &output[..]));
+        backward(&self.network.bind(&self.parameters, self.noise), &values, outer, &self.workspace)
     }
 }
 
@@ -164,8 +228,8 @@ fn backward(steps: &[Bound], values: &[&[f32]], outer: &[f32], workspace: &Works
                 let parts = tasks.map(|(gradient, output)| {
                     let mut sums = workspace.take(own.len());
                     sums.fill(0.0);
-                    let blocks = gradient.chunks_mut(64 * step.width);
-                    for (gradient, output) in blocks.zip(output.chunks(64 * step.width)) {
+                    let blocks = gradient.chunks_mut(CACHED_ROWS * step.width);
+                    for (gradient, output) in blocks.zip(output.chunks(CACHED_ROWS * step.width)) {
                         step.deactivate(gradient, output, &mut sums, noise);
                     }
                     sums

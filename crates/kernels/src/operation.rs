@@ -4,19 +4,6 @@ use std::sync::Mutex;
 
 use candle_core::{CpuStorage, CustomOp1, Error, Layout, Result, Shape, Storage, Tensor};
 
-/// A scalar loss of `outputs`. `evaluate(values, gradient)` returns the loss, and adds its
-/// derivative by each value to `gradient`, which starts at zero.
-pub fn fused_loss(
-    outputs: &Tensor,
-    evaluate: impl FnOnce(&[f32], &mut [f32]) -> f32,
-) -> Result<Tensor> {
-    let mut gradient = vec![0.0; outputs.elem_count()];
-    let loss = with_values(outputs, |values| evaluate(values, &mut gradient))?;
-    attach(outputs, vec![loss], ().into(), move |scale| {
-        gradient.iter().map(|slope| slope * scale[0]).collect()
-    })
-}
-
 /// Reads a contiguous `f32` tensor in place.
 pub(crate) fn with_values<T>(tensor: &Tensor, read: impl FnOnce(&[f32]) -> T) -> Result<T> {
     let (storage, layout) = tensor.storage_and_layout();
@@ -26,8 +13,8 @@ pub(crate) fn with_values<T>(tensor: &Tensor, read: impl FnOnce(&[f32]) -> T) ->
     }
 }
 
-/// Makes `values` the result of an operation on `argument`. `backward` turns
-/// the result's gradient into the argument's.
+/// Makes `values` the result of an operation on `argument`. `backward` turns the result's gradient
+/// into the argument's.
 pub(crate) fn attach(
     argument: &Tensor,
     values: Vec<f32>,

@@ -1,6 +1,7 @@
 //! A constant sparse matrix, and its product with dense rows.
 
 use candle_core::{Result, bail};
+use edgecp_graph::Buckets;
 use edgecp_linalg::vectorized;
 use rayon::prelude::*;
 
@@ -36,12 +37,12 @@ impl Sparse {
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.by_row.starts.len() - 1
+        self.by_row.0.key_count()
     }
 
     /// The number of columns.
     pub fn columns(&self) -> usize {
-        self.by_column.starts.len() - 1
+        self.by_column.0.key_count()
     }
 
     /// The product with `dense`, which has a row of `width` values for each column.
@@ -55,27 +56,13 @@ impl Sparse {
     }
 }
 
+/// For each row, its entries' columns and values; or the same by columns.
 #[derive(Debug, Clone)]
-pub(crate) struct Compressed {
-    starts: Vec<usize>,
-    entries: Vec<(u32, f32)>,
-}
+pub(crate) struct Compressed(Buckets<(u32, f32)>);
 
 impl Compressed {
     fn new(lines: usize, entries: impl Iterator<Item = (u32, u32, f32)> + Clone) -> Self {
-        let mut starts = vec![0; lines + 2];
-        entries.clone().for_each(|(line, ..)| starts[line as usize + 2] += 1);
-        for line in 2..starts.len() {
-            starts[line] += starts[line - 1];
-        }
-        let mut sorted = vec![(0, 0.0); starts[lines + 1]];
-        for (line, across, value) in entries {
-            let next = &mut starts[line as usize + 1];
-            sorted[*next] = (across, value);
-            *next += 1;
-        }
-        starts.pop();
-        Self { starts, entries: sorted }
+        Self(Buckets::new(lines, entries.map(|(line, across, value)| (line, (across, value)))))
     }
 
     /// Writes the product, and hands each block and its first row to `finish` while it is cached.
@@ -91,9 +78,9 @@ impl Compressed {
             vectorized(
                 #[inline(always)]
                 || {
-                    let spans = self.starts[first..].windows(2);
-                    for (row, span) in block.chunks_exact_mut(width).zip(spans) {
-                        let entries = &self.entries[span[0]..span[1]];
+                    for (line, row) in (first..).zip(block.chunks_exact_mut(width)) {
+                        let entries = self.0.get(line);
+                        // The models' rows are 64 or 3 wide, and sums of a fixed width stay in registers.
                         let done = combine::<64>(row, 0, entries, dense);
                         let done = combine::<3>(row, done, entries, dense);
                         combine::<1>(row, done, entries, dense);

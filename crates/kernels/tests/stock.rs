@@ -2,7 +2,7 @@
 
 use candle_core::{Device, Result, Tensor, Var};
 use candle_nn::{AdamW, Optimizer, ParamsAdamW};
-use edgecp_kernels::{Adam, AdamSettings, Network, Sparse, Step, Workspace, fused_loss};
+use edgecp_kernels::{Adam, AdamSettings, Network, Parameters, Sparse, Step, Workspace};
 
 fn wave(len: usize, pace: f32) -> Vec<f32> {
     (0..len).map(|i| (i as f32 * pace).sin() * 0.3).collect()
@@ -115,13 +115,30 @@ fn dropout_matches_given_its_mask() -> Result<()> {
 }
 
 #[test]
-fn a_fused_loss_takes_part_in_the_graph() -> Result<()> {
-    let values = Var::new(wave(9, 1.1), &Device::Cpu)?;
-    let ours = fused_loss(&values, |values, gradient| {
-        gradient.iter_mut().zip(values).for_each(|(slope, value)| *slope = 2.0 * value);
-        values.iter().map(|value| value * value).sum()
-    })?;
-    assert_same(&(ours * 3.0)?.exp()?, &(values.sqr()?.sum_all()? * 3.0)?.exp()?, &values)
+fn a_fused_loss_matches_with_parameters_in_several_variables() -> Result<()> {
+    let network = Network::new(vec![Step::dense(300, 250)]);
+    let values = wave(network.parameter_count(), 1.3);
+    let input = wave(4 * 300, 0.9);
+    let pieces = Parameters::new(&values)?;
+    assert!(pieces.variables().len() > 2);
+    let ours = network.loss(
+        input.clone().into(),
+        &pieces,
+        None,
+        &Workspace::default(),
+        |outputs, gradient| {
+            gradient.iter_mut().zip(outputs).for_each(|(slope, output)| *slope = 2.0 * output);
+            outputs.iter().map(|output| output * output).sum()
+        },
+    )?;
+    let whole = Var::new(values, &Device::Cpu)?;
+    let stock = Parts(&whole, 0).dense(&matrix(input, 300)?, 250)?.sqr()?.sum_all()?;
+    assert_close(&ours, &stock)?;
+
+    let gradients = (ours * 3.0)?.backward()?;
+    let parts: Vec<_> =
+        pieces.variables().iter().map(|piece| gradients.get(piece).unwrap()).collect();
+    assert_close(&Tensor::cat(&parts, 0)?, (stock * 3.0)?.backward()?.get(&whole).unwrap())
 }
 
 #[test]

@@ -5,7 +5,7 @@
 //! up to its next kink in closed form. The steps are those of the plain loop.
 
 use edgecp_linalg::{Mlp, dot, lesser, reduce, vectorized};
-use edgecp_method::Error;
+use edgecp_method::{Error, Progress};
 use edgecp_models::PairModel;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -42,7 +42,7 @@ impl Descent {
         design: Design,
         of: &Examples,
     ) -> Result<Vec<f32>, Error> {
-        self.last_scores(model, design, of, 1)
+        self.last_scores(model, design, of, 1, &Progress::default())
     }
 
     /// For each example in turn, its score after each step.
@@ -52,15 +52,17 @@ impl Descent {
         design: Design,
         of: &Examples,
     ) -> Result<Vec<f32>, Error> {
-        self.last_scores(model, design, of, self.steps.max(1))
+        self.last_scores(model, design, of, self.steps.max(1), &Progress::default())
     }
 
-    fn last_scores(
+    /// For each example in turn, its scores after the last `kept` steps.
+    pub(crate) fn last_scores(
         self,
         model: &PairModel,
         design: Design,
         examples: &Examples,
         kept: usize,
+        progress: &Progress,
     ) -> Result<Vec<f32>, Error> {
         model.validate(1)?;
         Error::unless(examples.pairs.len() == examples.weights.len(), "pairs and weights")?;
@@ -68,6 +70,7 @@ impl Descent {
         let blocks = examples.pairs.par_chunks(BLOCK).zip(examples.weights.par_chunks(BLOCK));
         blocks.zip(scores.par_chunks_mut(BLOCK * kept)).try_for_each(
             |((pairs, weights), scores)| {
+                progress.check()?;
                 let walker = |(&weight, scores)| Walker {
                     target: model.scale().shrink(weight),
                     taken: 0,

@@ -4,6 +4,7 @@ use edgecp_bounds::Norm;
 use edgecp_method::{Coverage, Error, Fold, Method, Origin, Training, Tuning};
 use edgecp_models::PairModel;
 
+use crate::tuning::Search;
 use crate::{Design, Examples, FirstOrder, LatentBand};
 
 /// The tuned band from half of the calibration fold, with its arms scaled on the other half.
@@ -40,19 +41,27 @@ pub const EDGE_CP_FAST: Method = Method {
     coverage: Coverage::Guaranteed,
     tuning: Tuning::None,
     train: |training, _| {
-        let (model, alpha) = (training.shared(PairModel::train)?, training.settings.alpha);
+        let model = training.shared(PairModel::train)?;
         let validation = Examples::of(&training.graph, &training.validation);
-        Ok(Box::new(FirstOrder::new(model, Norm::Max, &validation, alpha)?))
+        Ok(Box::new(FirstOrder::new(model, Norm::Max, &validation, training.settings.alpha)?))
     },
 };
 
-pub(crate) fn tuned(training: &Training, fold: &Fold, design: Design) -> Result<LatentBand, Error> {
+/// A search on the paper's model, which is trained unless another method has done so.
+pub(crate) fn search(training: &Training, design: Design) -> Result<Search, Error> {
     let model = training.shared(PairModel::train)?;
-    training.settings.progress.report("searching for surrogates", 0, 1);
-    let [validation, fold] = [&training.validation, fold].map(|f| Examples::of(&training.graph, f));
-    LatentBand::tuned(model, design, &validation, &fold, training.settings.alpha)
+    let progress = training.settings.progress.clone();
+    progress.report("searching for surrogates", 0, 1);
+    Ok(Search { model, design, alpha: training.settings.alpha, progress })
 }
 
+/// The band from a descent on `fold` that stops once the validation fold is covered.
+pub(crate) fn tuned(training: &Training, fold: &Fold, design: Design) -> Result<LatentBand, Error> {
+    let [validation, fold] = [&training.validation, fold].map(|f| Examples::of(&training.graph, f));
+    search(training, design)?.tuned(&validation, &fold)
+}
+
+/// The tuned band with a floor under its arms.
 pub(crate) fn scalable(
     training: &Training,
     fold: &Fold,
@@ -62,9 +71,7 @@ pub(crate) fn scalable(
     tuned(training, fold, design)?.with_floor(&validation, training.settings.alpha)
 }
 
+/// The band from a descent on `fold` that runs to its end.
 pub(crate) fn converged(training: &Training, fold: &Fold) -> Result<LatentBand, Error> {
-    let model = training.shared(PairModel::train)?;
-    training.settings.progress.report("searching for surrogates", 0, 1);
-    let fold = Examples::of(&training.graph, fold);
-    LatentBand::converged(model, Design::default(), &fold, training.settings.alpha)
+    search(training, Design::default())?.converged(&Examples::of(&training.graph, fold))
 }

@@ -5,19 +5,20 @@ use edgecp_conformal::quantile;
 use edgecp_method::{Calibrated, Coverage, Error, Folds};
 use serde::{Deserialize, Serialize};
 
-use crate::methods::{converged, scalable, tuned};
+use crate::methods::{converged, scalable, search, tuned};
 use crate::{Design, Examples, LatentBand, Score};
 
-/// A band for each score. All have the η and M that were tuned
-/// for `cat`, and none is scaled: tuning or scaling each would hide how they differ.
+/// A band for each score. All have the η and M that were tuned for `cat`, and none is scaled: tuning
+/// or scaling each would hide how they differ.
 pub fn scores(folds: &Folds, norm: Norm) -> Result<Vec<(Score, Calibrated)>, Error> {
-    let Folds { training, calibration } = folds;
+    let training = folds.training();
+    let calibration = folds.calibration();
     let bounder = Bounder { norm, ..Bounder::default() };
     let cat = tuned(training, calibration, Design { score: Score::Cat, bounder })?;
-    let (examples, alpha) = (Examples::of(&training.graph, calibration), training.settings.alpha);
+    let examples = Examples::of(&training.graph, calibration);
     let model = |score| {
         let design = Design { score, bounder };
-        let band = LatentBand::after(cat.descent, cat.model.clone(), design, &examples, alpha)?;
+        let band = search(training, design)?.after(cat.descent, &examples)?;
         Ok((
             score,
             Calibrated::new(Box::new(band), Coverage::Tuned, training, calibration.clone())?,
@@ -28,7 +29,8 @@ pub fn scores(folds: &Folds, norm: Norm) -> Result<Vec<(Score, Calibrated)>, Err
 
 /// `edge-cp` with another way to bound the decoder.
 pub fn with_propagation(folds: &Folds, propagation: Propagation) -> Result<Calibrated, Error> {
-    let Folds { training, calibration } = folds;
+    let training = folds.training();
+    let calibration = folds.calibration();
     let [tuning, scoring] = calibration.halves(training.settings.seed);
     let design =
         Design { bounder: Bounder { propagation, ..Bounder::default() }, score: Score::Cat };
@@ -58,7 +60,8 @@ pub struct Expansion {
 
 /// Measures both sides of the expansion condition on the calibration fold.
 pub fn expansion(folds: &Folds) -> Result<Expansion, Error> {
-    let Folds { training, calibration } = folds;
+    let training = folds.training();
+    let calibration = folds.calibration();
     let examples = Examples::of(&training.graph, calibration);
     let dispersion = |scores: Vec<f64>| {
         let quantile = quantile(&scores, training.settings.alpha);
@@ -66,7 +69,13 @@ pub fn expansion(folds: &Folds) -> Result<Expansion, Error> {
         Dispersion { quantile, mean_distance: total / scores.len() as f64 }
     };
     let latent = |band: &LatentBand| {
-        let scores = band.descent.scores(&band.model, band.design, &examples)?;
+        let scores = band.descent.last_scores(
+            &band.model,
+            band.design,
+            &examples,
+            1,
+            &training.settings.progress,
+        )?;
         Ok::<_, Error>(dispersion(scores.into_iter().map(f64::from).collect()))
     };
     let early = tuned(training, calibration, Design::default())?;

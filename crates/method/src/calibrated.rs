@@ -50,13 +50,16 @@ pub struct Calibrated {
 }
 
 impl Calibrated {
-    /// Calibrates a forecaster on a fold. For a guarantee, it must not have seen that fold.
+    /// Calibrates a forecaster on a fold. For a guarantee, it must not have seen that fold, so one
+    /// that holds a training edge is refused.
     pub fn new(
         forecaster: Box<dyn Forecaster>,
         coverage: Coverage,
         training: &Training,
         fold: Fold,
     ) -> Result<Self, Error> {
+        training.settings.progress.check()?;
+        training.refuse_overlap(&fold)?;
         let graph = training.graph.clone();
         let familiar = Familiar::new(training, &fold, forecaster.uses_edge_attributes());
         let importance = training.shift.as_ref().map(|shift| {
@@ -247,6 +250,7 @@ impl Calibrated {
             let done = results.len();
             self.progress.report(stage, done, questions.len());
             let read_chunk = |(index, chunk): (usize, &[Question])| {
+                self.progress.check()?;
                 let ladders = self.forecaster.forecast(chunk, alpha)?;
                 if ladders.len() != chunk.len() || !ladders.iter().all(Ladder::is_finite) {
                     return Err(Error::Diverged);

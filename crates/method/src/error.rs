@@ -61,6 +61,9 @@ pub enum Error {
     /// A loss, a prediction or a bound is not finite.
     #[error("training diverged: the model's numbers are not finite")]
     Diverged,
+    /// The work was stopped through a [`Cancel`](crate::Cancel).
+    #[error("the work was cancelled")]
+    Cancelled,
     /// Stored parts of a model do not fit together.
     #[error("the model's {0} are inconsistent")]
     Inconsistent(&'static str),

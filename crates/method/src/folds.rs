@@ -68,7 +68,7 @@ pub struct Shift {
     pub importance: Vec<f32>,
     /// For each scope, the share of the questions that belong to nodes whose weights in that scope
     /// are blank as a whole.
-    pub wholes: Vec<(Scope, f64)>,
+    pub blank_nodes: Vec<(Scope, f64)>,
     /// How many questions have a degree or an attribute value in a range where no known edge is.
     pub unmatched: usize,
 }
@@ -76,11 +76,13 @@ pub struct Shift {
 impl Shift {
     /// The share of the questions that belong to such nodes in any scope.
     pub fn cold_share(&self) -> f64 {
-        self.wholes.iter().map(|(_, share)| share).sum()
+        self.blank_nodes.iter().map(|(_, share)| share).sum()
     }
 }
 
 /// All that training may see: the graph, and the weights of the training edges alone.
+///
+/// It is only ever lent out by [`Folds::training`], so its fields can be read but not replaced.
 #[derive(Debug)]
 pub struct Training {
     /// Every node and edge, without weights.
@@ -141,18 +143,29 @@ impl Training {
         self.lock().saved
     }
 
+    /// Refuses a fold that repeats an edge, or shares one with training.
+    pub(crate) fn refuse_overlap(&self, fold: &Fold) -> Result<(), Error> {
+        refuse_repeats(&self.graph, [&self.fit.edges, &self.validation.edges, &fold.edges])
+    }
+
     fn lock(&self) -> MutexGuard<'_, Shared> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// The training view and the calibration fold. No test weight is in either.
+/// The training view and the calibration fold. No edge is in both, and no test weight in either.
+///
+/// Only [`Folds::new`] makes them, and neither can be changed afterwards:
+///
+/// ```compile_fail,E0594
+/// fn leak(folds: &mut edgecp_method::Folds) {
+///     folds.training().fit = folds.calibration().clone();
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Folds {
-    /// What training may see.
-    pub training: Training,
-    /// What calibration may see.
-    pub calibration: Fold,
+    training: Training,
+    calibration: Fold,
 }
 
 impl Folds {
@@ -161,14 +174,10 @@ impl Folds {
         if split.fit.is_empty() || split.validation.is_empty() {
             return Err(Error::NothingToTrainOn);
         }
-        let mut seen = vec![false; data.graph().edge_count()];
-        for &edge in
-            [&split.fit, &split.validation, &split.calibration, &split.test].into_iter().flatten()
-        {
-            if std::mem::replace(seen.get_mut(edge as usize).ok_or(Error::NoEdge(edge))?, true) {
-                return Err(Error::InTwoFolds(edge));
-            }
-        }
+        refuse_repeats(
+            data.graph(),
+            [&split.fit, &split.validation, &split.calibration, &split.test],
+        )?;
         let training = Training {
             graph: data.graph().clone(),
             fit: Fold::new(data, &split.fit)?,
@@ -180,4 +189,35 @@ impl Folds {
         };
         Ok(Self { training, calibration: Fold::new(data, &split.calibration)? })
     }
+
+    /// The same folds, for questions that differ from a random sample by `shift`, if there is one.
+    pub fn with_shift(mut self, shift: Option<Shift>) -> Self {
+        self.training.shift = shift;
+        // A model that was trained before knew nothing of this shift.
+        self.training.shared = Mutex::default();
+        self
+    }
+
+    /// What training may see.
+    pub fn training(&self) -> &Training {
+        &self.training
+    }
+
+    /// What calibration may see.
+    pub fn calibration(&self) -> &Fold {
+        &self.calibration
+    }
+}
+
+/// Checks that each edge of the folds is in the graph, and in only one place.
+fn refuse_repeats<const N: usize>(graph: &Graph, folds: [&[u32]; N]) -> Result<(), Error> {
+    let mut seen = vec![false; graph.edge_count()];
+    for &edge in folds.into_iter().flatten() {
+        let seen = seen.get_mut(edge as usize).ok_or(Error::NoEdge(edge))?;
+        if *seen {
+            return Err(Error::InTwoFolds(edge));
+        }
+        *seen = true;
+    }
+    Ok(())
 }

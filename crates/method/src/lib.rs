@@ -31,5 +31,5 @@ pub use edgecp_conformal::{Alpha, Interval, InvalidAlpha};
 pub use error::Error;
 pub use folds::{Fold, Folds, Settings, Shift, Training};
 pub use method::{Coverage, Forecaster, Method, Origin, Tuning};
-pub use progress::Progress;
+pub use progress::{Cancel, Progress};
 pub use range::{NO_MODEL, Range, outer_rungs};

@@ -95,7 +95,9 @@ impl Method {
 
     /// Trains and calibrates.
     pub fn fit(&self, folds: &Folds) -> Result<Calibrated, Error> {
-        let Folds { training, calibration } = folds;
+        let training = folds.training();
+        let calibration = folds.calibration();
+        training.settings.progress.check()?;
         let alpha = training.settings.alpha;
         Error::unless_enough(calibration.edges.len(), self.calibration_needed(alpha), alpha)?;
         let [tuning, scoring] = match self.tuning {

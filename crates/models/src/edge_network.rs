@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use candle_core::{Device, Tensor};
 use edgecp_graph::{Graph, generator};
-use edgecp_kernels::{Network, Sparse, Step, Workspace};
+use edgecp_kernels::{Network, Parameters, Sparse, Step, Workspace};
 use edgecp_method::{Error, Fold, Training};
+use edgecp_train::{Batch, Scale, Schedule, train_early_stopping};
 
-use crate::{Batch, Objective, Scale, Schedule, train};
+use crate::Objective;
 
-/// The width of every hidden layer and of the embeddings.
+/// The paper's width of every hidden layer and of the embeddings.
 pub(crate) const WIDTH: usize = 64;
+/// The paper's chance that training drops a hidden value.
 pub(crate) const DROPOUT: f32 = 0.1;
 
 /// What the rows are that a network's body gives.
@@ -48,15 +50,14 @@ impl Targets {
         Self { edges, values }
     }
 
-    /// The training edges of a batch, and the seed of its dropout.
-    pub fn of_batch(training: &Training, batch: Batch, scale: Scale) -> (Self, Option<u32>) {
-        let Batch::Fit { rows, noise } = batch else {
-            return (Self::of(&training.validation, scale), None);
+    /// A batch of a fold's edges. Rows beyond the fold are left out.
+    pub fn of_batch(fold: &Fold, batch: Batch, scale: Scale) -> Self {
+        let target = |&row: &u32| {
+            let edge = *fold.edges.get(row as usize)?;
+            Some((edge, scale.shrink(*fold.weights.get(row as usize)?)))
         };
-        let Fold { edges, weights } = &training.fit;
-        let target = |&row: &u32| (edges[row as usize], scale.shrink(weights[row as usize]));
-        let (edges, values) = rows.iter().map(target).unzip();
-        (Self { edges, values }, Some(noise))
+        let (edges, values) = batch.rows.iter().filter_map(target).unzip();
+        Self { edges, values }
     }
 }
 
@@ -74,6 +75,28 @@ impl EdgeNetwork {
         edges: &[u32],
         noise: Option<u32>,
     ) -> candle_core::Result<Tensor> {
+        self.for_edges(edges)?.forward(self.input.clone(), parameters, noise, &self.workspace)
+    }
+
+    /// A scalar loss of those outputs, which `evaluate` computes as for [`Network::loss`].
+    pub fn loss(
+        &self,
+        parameters: &Parameters,
+        edges: &[u32],
+        noise: Option<u32>,
+        evaluate: impl FnOnce(&[f32], &mut [f32]) -> f32,
+    ) -> candle_core::Result<Tensor> {
+        self.for_edges(edges)?.loss(
+            self.input.clone(),
+            parameters,
+            noise,
+            &self.workspace,
+            evaluate,
+        )
+    }
+
+    /// The body, a step that picks the rows of `edges`, and the head.
+    fn for_edges(&self, edges: &[u32]) -> candle_core::Result<Network> {
         let (picker, width) = match self.rows {
             Rows::Nodes => {
                 let ends = |&edge: &u32| self.graph.ends().get(edge as usize).copied();
@@ -85,7 +108,7 @@ impl EdgeNetwork {
             }
         };
         let steps = [&self.body[..], &[Step::sparse(picker.into(), width)], &self.head].concat();
-        Network::new(steps).forward(self.input.clone(), parameters, noise, &self.workspace)
+        Ok(Network::new(steps))
     }
 
     /// The body's rows for all nodes or all edges.
@@ -108,9 +131,20 @@ impl EdgeNetwork {
         schedule: Schedule,
     ) -> Result<Vec<f32>, Error> {
         let start = self.initial_parameters(training.settings.seed);
-        train(start, schedule, &training.settings, |parameters, batch| {
-            let (targets, noise) = Targets::of_batch(training, batch, scale);
-            objective.loss(&self.forward(parameters, &targets.edges, noise)?, &targets.values)
-        })
+        let validation = Targets::of(&training.validation, scale);
+        let loss = |parameters: &Parameters, targets: &Targets, noise| {
+            self.loss(parameters, &targets.edges, noise, |outputs, gradient| {
+                objective.accumulate(outputs, &targets.values, gradient)
+            })
+        };
+        train_early_stopping(
+            &start,
+            schedule,
+            &training.settings,
+            |parameters, batch| {
+                loss(parameters, &Targets::of_batch(&training.fit, batch, scale), Some(batch.noise))
+            },
+            |parameters| loss(parameters, &validation, None),
+        )
     }
 }

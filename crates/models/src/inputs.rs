@@ -1,11 +1,11 @@
 //! What the paper's networks are told about each node.
 
 use edgecp_graph::{Graph, generator};
+use edgecp_train::Encoding;
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use crate::Encoding;
-
+/// The paper's width for nodes that have no attributes.
 const RANDOM_WIDTH: usize = 128;
 
 /// A row for each node, and the rows' width: the node's attributes, or fixed random numbers if

@@ -1,8 +1,7 @@
-//! The paper's networks on candle, and the one training loop.
+//! The paper's networks on candle.
 //!
-//! An [`EdgeNetwork`] is a GCN on the graph or on its line graph. [`train`] fits any network, and
-//! stops early on the validation fold. A [`PairModel`] is what remains of the paper's model once it
-//! is trained: an embedding for each node, and a decoder.
+//! An [`EdgeNetwork`] is a GCN on the graph or on its line graph. A [`PairModel`] is what remains
+//! of the paper's model once it is trained: an embedding for each node, and a decoder.
 //!
 //! ```
 //! use edgecp_graph::{Kind, Split, WeightedGraph};
@@ -12,24 +11,21 @@
 //! let rows = (0..200).map(|i| (i.to_string(), (i / 2).to_string(), Some(f64::from(i % 3))));
 //! let data = WeightedGraph::from_edges(Kind::Undirected, rows)?;
 //! let folds = Folds::new(&data, &Split::paper(&data.known_edges(), 0), Settings::default())?;
-//! let model = PairModel::train(&folds.training)?;
+//! let model = PairModel::train(folds.training())?;
 //! let prediction = model.predict(&[[0, 1]])?[0];
 //! assert!((0.0..2.0).contains(&prediction));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod edge_network;
-mod encoding;
 mod inputs;
 mod line;
 mod objective;
 mod pair;
-mod scale;
-mod trainer;
+mod schedule;
 
 pub use edge_network::{EdgeNetwork, Targets};
-pub use encoding::Encoding;
-pub use objective::{Objective, pinball};
+pub use edgecp_train::Scale;
+pub use objective::Objective;
 pub use pair::PairModel;
-pub use scale::Scale;
-pub use trainer::{Batch, Pace, Schedule, train};
+pub use schedule::{converging_schedule, paper_schedule};

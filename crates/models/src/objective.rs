@@ -1,7 +1,6 @@
 //! The losses of the paper's models.
 
-use candle_core::Tensor;
-use edgecp_kernels::fused_loss;
+use edgecp_train::pinball;
 
 /// What a network's outputs are trained to be.
 #[derive(Debug, Clone, Copy)]
@@ -25,35 +24,23 @@ impl Objective {
         }
     }
 
-    /// The mean loss of a row of `outputs` for each target, as a candle operation.
-    pub fn loss(self, outputs: &Tensor, targets: &[f32]) -> candle_core::Result<Tensor> {
-        fused_loss(outputs, |outputs, gradient| self.accumulate(outputs, targets, gradient))
-    }
-
-    /// The same on slices. The loss's derivative is added to `gradient`.
+    /// The mean loss of a row of `outputs` for each target. Its derivative is added to `gradient`.
     pub fn accumulate(self, outputs: &[f32], targets: &[f32], gradient: &mut [f32]) -> f32 {
-        let share = (targets.len() as f32).recip();
+        let per_row = (targets.len() as f32).recip();
         let rows =
             outputs.chunks_exact(self.outputs()).zip(gradient.chunks_exact_mut(self.outputs()));
         let mut total = 0.0;
         for ((row, slopes), &target) in rows.zip(targets) {
             total += f64::from((row[0] - target).powi(2));
-            slopes[0] += 2.0 * (row[0] - target) * share;
+            slopes[0] += 2.0 * (row[0] - target) * per_row;
             if let Self::Band { alpha } = self {
-                for (output, level) in [(1, alpha / 2.0), (2, 1.0 - alpha / 2.0)] {
-                    let (loss, slope) = pinball(level, row[output], target);
+                for (output, share) in [(1, alpha / 2.0), (2, 1.0 - alpha / 2.0)] {
+                    let (loss, slope) = pinball(share, row[output], target);
                     total += f64::from(loss);
-                    slopes[output] += slope * share;
+                    slopes[output] += slope * per_row;
                 }
             }
         }
-        total as f32 * share
+        total as f32 * per_row
     }
-}
-
-/// The pinball loss of a guess at the quantile `level`, and its derivative by the guess.
-#[inline(always)]
-pub fn pinball(level: f32, guess: f32, target: f32) -> (f32, f32) {
-    let slope = if guess > target { 1.0 - level } else { -level };
-    (slope * (guess - target), slope)
 }

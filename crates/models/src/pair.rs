@@ -5,15 +5,16 @@
 
 use std::sync::Arc;
 
-use edgecp_graph::{Graph, Kind};
+use edgecp_graph::{Graph, Neighbours};
 use edgecp_kernels::{Network, Sparse, Step, Workspace};
 use edgecp_linalg::{Mlp, ShapeError};
 use edgecp_method::{Error, Training};
+use edgecp_train::Schedule;
 use serde::{Deserialize, Serialize};
 
 use crate::edge_network::{DROPOUT, Rows, WIDTH};
 use crate::inputs::node_inputs;
-use crate::{EdgeNetwork, Objective, Scale, Schedule};
+use crate::{EdgeNetwork, Objective, Scale, paper_schedule};
 
 impl EdgeNetwork {
     /// The paper's encoder and decoder.
@@ -44,18 +45,14 @@ impl EdgeNetwork {
 /// Messages pass both ways along every edge, and once between a pair with an edge each way.
 fn normalised_adjacency(graph: &Graph) -> candle_core::Result<Sparse> {
     let nodes = graph.node_count();
-    let mut entries: Vec<_> = (0..nodes as u32).map(|node| (node, node, 1.0)).collect();
-    for &[source, target] in graph.ends() {
-        let second_way =
-            || graph.kind() == Kind::Directed && graph.edge([target, source]).is_some();
-        if source < target || (source > target && !second_way()) {
-            entries.extend([(source, target, 1.0), (target, source, 1.0)]);
+    let neighbours = Neighbours::new(graph);
+    let degree_with_loop = |node: u32| (neighbours.span(node).len() + 1) as f64;
+    let mut entries = Vec::with_capacity(nodes + neighbours.nodes().len());
+    for row in 0..nodes as u32 {
+        for &column in [row].iter().chain(&neighbours.nodes()[neighbours.span(row)]) {
+            let value = (degree_with_loop(row) * degree_with_loop(column)).sqrt().recip();
+            entries.push((row, column, value as f32));
         }
-    }
-    let mut degrees = vec![0.0f64; nodes];
-    entries.iter().for_each(|&(node, ..)| degrees[node as usize] += 1.0);
-    for (row, column, value) in &mut entries {
-        *value = (degrees[*row as usize] * degrees[*column as usize]).sqrt().recip() as f32;
     }
     Sparse::new(nodes, nodes, &entries)
 }
@@ -79,7 +76,7 @@ impl PairModel {
 
     /// Trains the paper's model on squared error.
     pub fn train(training: &Training) -> Result<Self, Error> {
-        let schedule = Schedule::paper("training the GCN", training.fit.edges.len());
+        let schedule = paper_schedule("training the GCN", training.fit.edges.len());
         Self::train_for(training, Objective::Mean, schedule)
     }
 
@@ -90,6 +87,7 @@ impl PairModel {
         schedule: Schedule,
     ) -> Result<Self, Error> {
         let seed = training.settings.seed;
+        training.settings.progress.check()?;
         let network = EdgeNetwork::on_nodes(&training.graph, objective.outputs(), seed)?;
         let scale = Scale::of(&training.weights());
         let parameters = network.fit(training, scale, objective, schedule)?;

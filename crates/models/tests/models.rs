@@ -1,11 +1,9 @@
-//! The networks against their definitions, and the training loop.
-
-use std::sync::atomic::{AtomicUsize, Ordering};
+//! The networks against their definitions.
 
 use candle_core::{Device, IndexOp, Result, Tensor, Var};
 use edgecp_graph::{Attribute, Kind, WeightedGraph, line_graph};
-use edgecp_method::{Error, Settings};
-use edgecp_models::{Batch, EdgeNetwork, Encoding, Objective, Scale, Schedule, train};
+use edgecp_models::{EdgeNetwork, Objective};
+use edgecp_train::Encoding;
 
 /// A small graph with a self loop, reciprocal edges if it is directed, and a node attribute.
 fn graph(kind: Kind) -> WeightedGraph {
@@ -140,48 +138,15 @@ fn the_losses_match_stock_candle() -> Result<()> {
         let outputs = Var::from_tensor(&values.reshape((20, ()))?)?;
         let truth = Tensor::arange(0f32, 20.0, &Device::Cpu)?.cos()?;
         let mut stock = candle_nn::loss::mse(&outputs.i((.., 0))?, &truth)?;
-        for (output, level) in [(1, 0.1), (2, 0.9)].into_iter().take(objective.outputs() - 1) {
+        for (output, share) in [(1, 0.1), (2, 0.9)].into_iter().take(objective.outputs() - 1) {
             let miss = (&truth - outputs.i((.., output))?)?;
-            stock = (stock + (&miss * level)?.maximum(&(&miss * (level - 1.0))?)?.mean_all()?)?;
+            stock = (stock + (&miss * share)?.maximum(&(&miss * (share - 1.0))?)?.mean_all()?)?;
         }
-        let ours = objective.loss(&outputs, &truth.to_vec1()?)?;
-        let slopes =
-            (ours.backward()?.get(&outputs).unwrap() - stock.backward()?.get(&outputs).unwrap())?;
-        assert!(((ours - stock)?.abs()? + slopes.abs()?.sum_all()?)?.to_scalar::<f32>()? < 1e-5);
+        let mut gradient = vec![0.0; values.elem_count()];
+        let ours = objective.accumulate(&values.to_vec1()?, &truth.to_vec1()?, &mut gradient);
+        assert!((ours - stock.to_scalar::<f32>()?).abs() < 1e-5);
+        let expected = stock.backward()?.get(&outputs).unwrap().flatten_all()?.to_vec1::<f32>()?;
+        assert!(gradient.iter().zip(expected).all(|(ours, stock)| (ours - stock).abs() < 1e-6));
     }
     Ok(())
-}
-
-#[test]
-fn training_keeps_the_best_epoch_and_then_stops() {
-    // Fitting pulls towards 1, but the validation fold is best at 0.2.
-    let epochs = AtomicUsize::new(0);
-    let best = train(
-        vec![0.0],
-        Schedule::paper("test", 1).until_converged(),
-        &Settings::default(),
-        |value, batch| {
-            let validating = matches!(batch, Batch::Validation);
-            epochs.fetch_add(validating.into(), Ordering::Relaxed);
-            (value - if validating { 0.2 } else { 1.0 })?.sqr()?.sum_all()
-        },
-    );
-    assert!((best.unwrap()[0] - 0.2).abs() < 0.01);
-    assert!((30..50).contains(&epochs.into_inner()));
-}
-
-#[test]
-fn training_that_diverges_is_an_error() {
-    let outcome =
-        train(vec![0.05], Schedule::paper("test", 1), &Settings::default(), |value, _| {
-            value.sqrt()?.sum_all()
-        });
-    assert!(matches!(outcome, Err(Error::Diverged)));
-}
-
-#[test]
-fn the_scale_holds_at_any_size() {
-    for size in [1e-300, 1.0, 1e300] {
-        assert_eq!(Scale::of(&[size, 3.0 * size]).shrink(3.0 * size), 1.0);
-    }
 }

@@ -1,7 +1,7 @@
 //! The user's attributes of the edge and of its ends.
 
 use edgecp_graph::{Attribute, Graph, Question};
-use edgecp_models::Encoding;
+use edgecp_train::Encoding;
 
 use super::{Describer, Rows, View};
 

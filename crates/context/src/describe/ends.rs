@@ -46,7 +46,7 @@ impl Ends {
         let nodes = || (0..adjacency.node_count() as u32).into_par_iter();
         let direction = |direction: usize| {
             let mut sorted: Vec<_> =
-                adjacency.links.par_iter().map(|link| link.levels[direction]).collect();
+                adjacency.links().par_iter().map(|link| link.levels[direction]).collect();
             let mut rest = &mut sorted[..];
             let spans = (0..adjacency.node_count() as u32).map(|node| adjacency.span(node).len());
             let own: Vec<_> = spans.filter_map(|len| rest.split_off_mut(..len)).collect();

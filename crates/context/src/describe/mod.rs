@@ -12,12 +12,12 @@ mod triangles;
 use std::sync::Arc;
 
 use edgecp_graph::{Graph, Kind, Question, generator};
-use edgecp_method::Error;
+use edgecp_method::{Error, Settings};
 use rand::RngExt;
 pub(crate) use row::{ANCHORS, Rows};
 use serde::{Deserialize, Serialize};
 
-use crate::adjacency::{Adjacency, Link};
+use crate::adjacency::{Adjacency, Link, overlaps, weighted_adjacency};
 use crate::effort::Effort;
 use crate::fields::{Factors, Positions};
 use crate::transform::Transform;
@@ -85,15 +85,18 @@ impl Describer {
         transform: Transform,
         levels: Vec<f32>,
         effort: Effort,
-        seed: u64,
-    ) -> Self {
-        let adjacency = Adjacency::new(&graph, &levels);
-        let overlaps = adjacency.overlaps(&graph);
-        let factors = Factors::fit(&adjacency, effort.factor_vectors, seed);
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let progress = &settings.progress;
+        progress.check()?;
+        let adjacency = weighted_adjacency(&graph, &levels);
+        let overlaps = overlaps(&graph, &adjacency, progress)?;
+        let factors = Factors::fit(&adjacency, effort.factor_vectors, settings)?;
         let positions = Positions::suit(&graph, &adjacency, &levels, &transform)
-            .then(|| Positions::fit(&graph, &levels, &transform, seed));
+            .then(|| Positions::fit(&graph, &levels, &transform, settings))
+            .transpose()?;
         let stored = Surroundings { transform, levels, overlaps, factors, positions };
-        Self::index(graph, stored.into(), adjacency)
+        Ok(Self::index(graph, stored.into(), adjacency))
     }
 
     /// The same graph with a random `share` of its known weights taken away. The fields are kept
@@ -106,7 +109,7 @@ impl Describer {
             .iter_mut()
             .filter(|_| random.random_bool(share))
             .for_each(|level| *level = f32::NAN);
-        let adjacency = Adjacency::new(&self.graph, &stored.levels);
+        let adjacency = weighted_adjacency(&self.graph, &stored.levels);
 
         Self::index(self.graph.clone(), stored.into(), adjacency)
     }
@@ -118,7 +121,7 @@ impl Describer {
         Error::unless(sound, "edges")?;
         stored.factors.validate(nodes)?;
         stored.positions.iter().try_for_each(|positions| positions.validate(nodes))?;
-        let adjacency = Adjacency::new(&graph, &stored.levels);
+        let adjacency = weighted_adjacency(&graph, &stored.levels);
         Ok(Self::index(graph, stored, adjacency))
     }
 
@@ -153,9 +156,9 @@ impl Describer {
         if self.graph.kind() == Kind::Undirected && degree(ends[0]) > degree(ends[1]) {
             ends.reverse();
         }
-        let slot = self.adjacency.find(ends[0], ends[1]).ok();
-        let unlinked = f32::from(slot.is_none() && ends[0] != ends[1]);
-        let link = slot.map_or(Link::NONE, |slot| self.adjacency.links[slot]);
+        let link = self.adjacency.link(ends[0], ends[1]);
+        let unlinked = f32::from(link.is_none() && ends[0] != ends[1]);
+        let link = link.unwrap_or(Link::NONE);
         View {
             ends,
             hidden,

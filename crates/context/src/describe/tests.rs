@@ -58,9 +58,19 @@ fn describer(data: &WeightedGraph, weights: &[f64]) -> Describer {
     let transform = Transform::new(&span, &Range::new(span.into()).unwrap());
     let levels: Vec<_> = weights.iter().map(|&weight| transform.level(weight)).collect();
     let mut stored = Arc::unwrap_or_clone(
-        Describer::fit(data.graph().clone(), transform, levels, Effort::UNLIMITED, 0).stored,
+        Describer::fit(
+            data.graph().clone(),
+            transform,
+            levels,
+            Effort::UNLIMITED,
+            &Settings::default(),
+        )
+        .unwrap()
+        .stored,
     );
-    stored.positions = Some(Positions::fit(data.graph(), &stored.levels, &transform, 0));
+    stored.positions = Some(
+        Positions::fit(data.graph(), &stored.levels, &transform, &Settings::default()).unwrap(),
+    );
     Describer::restore(data.graph().clone(), stored.into()).unwrap()
 }
 

@@ -3,6 +3,7 @@
 use edgecp_linalg::{greater, lesser};
 
 use super::{Describer, Rows, View};
+use crate::adjacency::Triangles;
 
 /// A weighted mean, spread and range. It passes over NaN, and is NaN while it is empty.
 #[derive(Clone, Copy)]
@@ -82,15 +83,15 @@ struct Sides {
 
 impl Describer {
     pub(super) fn describe_triangles(&self, view: &View, rows: &mut Rows) {
-        let triangles = self.adjacency.triangles(view.ends);
+        let triangles = Triangles::on(view.ends, &self.adjacency);
         let (common, transform) = (triangles.estimate, &self.stored.transform);
         let mut sides = [Sides::default(), Sides::default()];
         let [mut degrees, mut thirds, mut lighter, mut heavier] = [Tally::default(); 4];
         let [mut differences, mut products, mut detours, mut shortfalls] = [Tally::default(); 4];
         let mut shares = 0.0;
         for slots in triangles.slots() {
-            let third = self.ends.sketches[self.adjacency.neighbours[slots[0]] as usize];
-            let links = slots.map(|slot| self.adjacency.links[slot]);
+            let third = self.ends.sketches[self.adjacency.nodes()[slots[0]] as usize];
+            let links = slots.map(|slot| self.adjacency.links()[slot]);
             let levels = [0, 1].map(|end| view.level(end, links[end]));
             let overlaps =
                 links.map(|link| self.stored.overlaps[link.edge as usize] + view.unlinked);

@@ -6,7 +6,7 @@
 
 use edgecp_graph::generator;
 use edgecp_linalg::vectorized;
-use edgecp_method::Error;
+use edgecp_method::{Error, Progress, Settings};
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,28 @@ use serde::{Deserialize, Serialize};
 use super::lanes::{Lanes, lane_of};
 use crate::adjacency::Adjacency;
 
+/// A sweep's time grows with the square of the rank.
 const MOST_RANK: usize = 10;
+/// A node needs more known edges than it has factors, and not all of its edges are known.
+const RANK_PER_NEIGHBOUR: f64 = 0.6;
+/// Factors start at random within ± this, since all zeros are a fixed point.
+const START_REACH: f32 = 0.5;
+/// The first prior variance. Scaled weights have a variance of one, which several terms share.
+const START_PRIOR: f32 = 0.3;
+/// The first variance of the noise. It is low, so that weak factors survive the first sweeps.
+const START_NOISE: f32 = 0.2;
+/// Keeps the equations well conditioned where the model fits exactly.
+const LEAST_NOISE: f32 = 1e-3;
+/// The square of one made-up observation, which keeps each estimated variance positive and defined.
+const PSEUDO_SQUARE: f32 = 0.1;
+/// A smaller factor is set to zero, lest it end in subnormal numbers, which are slow.
+const NEGLIGIBLE: f32 = 1e-6;
+/// Each sweep reads every edge twice. The networks can correct what is left unconverged.
+const SWEEPS: usize = 12;
+/// Biases without factors are a convex problem, which settles sooner.
+const BIAS_SWEEPS: usize = 4;
+/// The last sweeps do not overshoot, so that the fit ends on a solution.
+const SETTLING_SWEEPS: usize = 2;
 /// The noise and the priors are held for the first sweeps. Estimated from a random start, they would
 /// shrink every factor away before it had found anything.
 const HELD_SWEEPS: usize = 3;
@@ -39,6 +60,16 @@ struct Side {
     priors: Vec<Lanes>,
 }
 
+/// The settings of one pass over the nodes.
+#[derive(Clone, Copy)]
+struct Sweep {
+    /// The noise's variance.
+    noise: Lanes,
+    /// Whether the noise and the priors are estimated anew.
+    learns: bool,
+    overshoot: f32,
+}
+
 /// What a sweep adds up over its nodes.
 #[derive(Clone, Copy, Default)]
 struct Totals {
@@ -50,35 +81,44 @@ struct Totals {
 
 impl Factors {
     /// One side's biases and factors take at most `budget` vectors, as far as the biases allow.
-    pub fn fit(adjacency: &Adjacency, budget: usize, seed: u64) -> Self {
+    pub fn fit(adjacency: &Adjacency, budget: usize, settings: &Settings) -> Result<Self, Error> {
         let nodes = adjacency.node_count();
-        let mean_degree = adjacency.links.len() / nodes.max(1);
-        let rank =
-            (mean_degree * 3 / 5).min(MOST_RANK).min((budget / nodes.max(1)).saturating_sub(1));
+        let mean_degree = adjacency.links().len() / nodes.max(1);
+        let supported_rank = (mean_degree as f64 * RANK_PER_NEIGHBOUR) as usize;
+        let affordable_rank = (budget / nodes.max(1)).saturating_sub(1);
+        let rank = supported_rank.min(affordable_rank).min(MOST_RANK);
         let width = rank + 1;
-        let mut random = generator(seed, "factors");
+        let mut random = generator(settings.seed, "factors");
         let start = |slot| {
-            Lanes::splat(if slot % width == 0 { 0.0 } else { random.random_range(-0.5..0.5) })
+            Lanes::splat(if slot % width == 0 {
+                0.0
+            } else {
+                random.random_range(-START_REACH..START_REACH)
+            })
         };
         let means: Vec<_> = (0..nodes * width).map(start).collect();
         let side = |means| Side {
             means,
             variances: vec![Lanes::ZERO; nodes * width],
-            priors: vec![Lanes::splat(0.3); width],
+            priors: vec![Lanes::splat(START_PRIOR); width],
         };
         let [mut sources, mut targets] = [means.clone(), means].map(side);
-        let mut noise = Lanes::splat(0.2);
-        let sweeps = if rank == 0 { 4 } else { 12 };
+        let mut noise = Lanes::splat(START_NOISE);
+        let sweeps = if rank == 0 { BIAS_SWEEPS } else { SWEEPS };
         for sweep in 0..sweeps {
-            let learns = sweep >= HELD_SWEEPS;
-            let overshoot = if sweep > 0 && sweep + 2 < sweeps { OVERSHOOT } else { 0.0 };
-            sources.update(&targets, adjacency, 0, noise, learns, overshoot);
-            let estimate = targets.update(&sources, adjacency, 1, noise, learns, overshoot);
-            if learns {
+            let overshoots = sweep > 0 && sweep + SETTLING_SWEEPS < sweeps;
+            let sweep = Sweep {
+                noise,
+                learns: sweep >= HELD_SWEEPS,
+                overshoot: if overshoots { OVERSHOOT } else { 0.0 },
+            };
+            sources.update(&targets, adjacency, 0, sweep, &settings.progress)?;
+            let estimate = targets.update(&sources, adjacency, 1, sweep, &settings.progress)?;
+            if sweep.learns {
                 noise = estimate;
             }
         }
-        Self { width, means: [sources.means, targets.means] }
+        Ok(Self { width, means: [sources.means, targets.means] })
     }
 
     /// The source's bias, the target's bias and the factors' product. A hidden end is treated as
@@ -109,17 +149,19 @@ impl Side {
         other: &Self,
         adjacency: &Adjacency,
         direction: usize,
-        noise: Lanes,
-        learns: bool,
-        overshoot: f32,
-    ) -> Lanes {
-        let (width, priors) = (self.priors.len(), &self.priors);
+        Sweep { noise, learns, overshoot }: Sweep,
+        progress: &Progress,
+    ) -> Result<Lanes, Error> {
+        let priors = &self.priors;
+        let width = priors.len();
         let blocks = self
             .means
             .par_chunks_mut(BLOCK * width)
             .zip(self.variances.par_chunks_mut(BLOCK * width));
         let solve_block = |(block, (means, variances)): (usize, (&mut [Lanes], &mut [Lanes]))| {
-            let (mut totals, mut system) = (Totals::default(), System::default());
+            progress.check()?;
+            let mut totals = Totals::default();
+            let mut system = System::default();
             let rows = means.chunks_mut(width).zip(variances.chunks_mut(width));
             vectorized(
                 #[inline(always)]
@@ -130,19 +172,20 @@ impl Side {
                     }
                 },
             );
-            totals
+            Ok(totals)
         };
-        let parts: Vec<_> = blocks.enumerate().map(solve_block).collect();
+        let parts = blocks.enumerate().map(solve_block).collect::<Result<Vec<_>, Error>>()?;
         let total =
             |of: &dyn Fn(&Totals) -> Lanes| parts.iter().map(of).fold(Lanes::ZERO, |a, b| a + b);
-        // One made-up observation keeps each estimate positive and defined.
-        let mean =
-            |sum: Lanes, count: Lanes| (sum + Lanes::splat(0.1)) / (count + Lanes::splat(1.0));
+
+        let mean = |sum: Lanes, count: Lanes| {
+            (sum + Lanes::splat(PSEUDO_SQUARE)) / (count + Lanes::splat(1.0))
+        };
         for (slot, prior) in self.priors.iter_mut().enumerate().filter(|_| learns) {
             *prior = mean(total(&|part| part.second_moments[slot]), total(&|part| part.nodes));
         }
-        mean(total(&|part| part.squared_error), total(&|part| part.edges))
-            .map(|noise| noise.max(1e-3))
+        let noise = mean(total(&|part| part.squared_error), total(&|part| part.edges));
+        Ok(noise.map(|noise| noise.max(LEAST_NOISE)))
     }
 }
 
@@ -156,6 +199,7 @@ struct System {
 }
 
 impl System {
+    /// Sums the equations over the node's known edges in `direction`.
     #[inline(always)]
     fn collect(&mut self, node: u32, other: &Side, adjacency: &Adjacency, direction: usize) {
         let width = other.priors.len();
@@ -213,9 +257,8 @@ impl System {
             variances[slot] = noise * inverse;
         }
         for (mean, &before) in means.iter_mut().zip(&before) {
-            // A factor that has shrunk away must not end in subnormal numbers, which are slow.
             *mean = (*mean + (*mean - before) * Lanes::splat(overshoot))
-                .map(|mean| if mean.abs() < 1e-6 { 0.0 } else { mean });
+                .map(|mean| if mean.abs() < NEGLIGIBLE { 0.0 } else { mean });
         }
         let present = self.gram[0][0].map(|count| if count > 0.0 { 1.0 } else { 0.0 });
         totals.edges += self.gram[0][0];

@@ -6,21 +6,54 @@
 
 use edgecp_graph::{Graph, generator};
 use edgecp_linalg::vectorized;
-use edgecp_method::Error;
+use edgecp_method::{Error, Settings};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::lanes::{Lanes, lane_of};
-use crate::adjacency::Adjacency;
+use crate::adjacency::{Adjacency, Triangles};
 use crate::transform::Transform;
 
+/// The dimensions of a finished layout: those of physical space.
 const KEPT: usize = 3;
+/// The extra dimensions at the start. Each makes untangling easier and every move dearer.
 const SPARE: usize = 2;
 /// Two layouts of more nodes would take over 100 MB.
 const MOST_NODES: usize = 200_000;
 /// The moves in one layout, as far as the epochs' limits allow.
 const MOVES: usize = 10_000_000;
+/// Even a large graph needs some epochs to unfold.
+const FEWEST_EPOCHS: usize = 30;
+/// Keeps a small graph from spending all the moves.
+const MOST_EPOCHS: usize = 400;
+/// Points start within ± this on each axis, so that they lie about a typical weight apart.
+const START_REACH: f32 = 0.5;
+/// The share of the spare coordinates that the last wide epoch takes away. The earlier ones take
+/// less, which leaves time to untangle.
+const FINAL_SQUEEZE: f32 = 0.5;
+/// Moves of the flat layout overshoot, which shakes it out of shallow minima. From 2 on they diverge.
+const FLAT_RATE: f32 = 1.5;
+/// That rate falls to zero over the last of this many parts of the epochs, so that the points settle.
+const COOLING: f32 = 3.0;
+/// Starts both the sum and the count of a node's errors, so that a node without edges has error one.
+const EMPTY_TALLY: f32 = 1e-6;
+/// Keeps two points in one place from dividing by zero.
+const LEAST_SQUARE: f32 = 1e-12;
+
+/// The edges whose triangles are tested: enough to tell shares of a few percent, at a fixed cost.
+const SAMPLED_EDGES: usize = 1000;
+/// Fewer triangles could all obey the inequality by chance.
+const FEWEST_TRIANGLES: usize = 50;
+/// A triangle is broken if its longest side is this many times the other two, which allows for
+/// rounded weights.
+const BROKEN_RATIO: f32 = 1.05;
+/// Fewer than one triangle in this many may be broken, which allows for stray errors.
+const BROKEN_ONE_IN: usize = 50;
+/// A triangle is flat if its longest side is this share of the other two. Equal sides give a half.
+const FLAT_RATIO: f32 = 0.8;
+/// More than one triangle in this many must be flat, or the inequality was never put to the test.
+const FLAT_ONE_IN: usize = 20;
 
 /// A node's coordinates, and the mean error of its edges.
 type Point = [Lanes; KEPT + 1];
@@ -38,31 +71,38 @@ impl Positions {
         transform: &Transform,
     ) -> bool {
         let (mut triangles, mut broken, mut flat) = (0, 0, 0);
-        let edges = graph.ends().iter().zip(levels).step_by(levels.len() / 1000 + 1);
+        let edges = graph.ends().iter().zip(levels).step_by(levels.len() / SAMPLED_EDGES + 1);
         for (&ends, &level) in edges.filter(|(_, level)| level.is_finite()) {
-            for slots in adjacency.triangles(ends).slots() {
-                let [a, b] = slots.map(|slot| adjacency.links[slot].level(0));
+            for slots in Triangles::on(ends, adjacency).slots() {
+                let [a, b] = slots.map(|slot| adjacency.links()[slot].level(0));
                 if a.is_finite() && b.is_finite() {
                     let sides = [a, b, level].map(|side| transform.amount(side));
                     let longest = sides.into_iter().fold(0.0, f32::max);
                     let others = sides.iter().sum::<f32>() - longest;
                     triangles += 1;
-                    broken += usize::from(longest > 1.05 * others);
-                    flat += usize::from(longest > 0.8 * others);
+                    broken += usize::from(longest > BROKEN_RATIO * others);
+                    flat += usize::from(longest > FLAT_RATIO * others);
                 }
             }
         }
         let possible = transform.is_nonnegative() && graph.node_count() <= MOST_NODES;
-        possible && triangles >= 50 && broken * 50 < triangles && flat * 20 > triangles
+        let obeyed = broken * BROKEN_ONE_IN < triangles;
+        let informative = flat * FLAT_ONE_IN > triangles;
+        possible && triangles >= FEWEST_TRIANGLES && obeyed && informative
     }
 
-    pub fn fit(graph: &Graph, levels: &[f32], transform: &Transform, seed: u64) -> Self {
+    pub fn fit(
+        graph: &Graph,
+        levels: &[f32],
+        transform: &Transform,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
         let edges = graph.ends().iter().zip(levels);
         let known = edges.filter(|([source, target], level)| source != target && level.is_finite());
         let known: Vec<_> = known.map(|(&ends, &level)| (ends, transform.amount(level))).collect();
-        let layout = |name| layout(graph.node_count(), known.clone(), seed, name);
+        let layout = |name| layout(graph.node_count(), known.clone(), settings, name);
         let (first, second) = rayon::join(|| layout("first layout"), || layout("second layout"));
-        Self([first, second])
+        Ok(Self([first?, second?]))
     }
 
     /// From each layout, the better first: the distance, and the mean error at each end.
@@ -81,16 +121,26 @@ impl Positions {
     }
 }
 
-fn layout(nodes: usize, mut edges: Vec<([u32; 2], f32)>, seed: u64, name: &str) -> Vec<Point> {
-    let mut random = generator(seed, name);
-    let mut scatter = |_| Lanes(std::array::from_fn(|_| random.random_range(-0.5..0.5)));
+/// Minimises the stress from a random start. `purpose` tells the layouts' random numbers apart.
+fn layout(
+    nodes: usize,
+    mut edges: Vec<([u32; 2], f32)>,
+    settings: &Settings,
+    purpose: &str,
+) -> Result<Vec<Point>, Error> {
+    let mut random = generator(settings.seed, purpose);
+    let mut scatter =
+        |_| Lanes(std::array::from_fn(|_| random.random_range(-START_REACH..START_REACH)));
     let mut wide: Vec<[Lanes; KEPT + SPARE]> =
         (0..nodes).map(|_| std::array::from_fn(&mut scatter)).collect();
     edges.shuffle(&mut random);
-    let epochs = (MOVES / edges.len().max(1)).clamp(30, 400) / 2;
+    // Half of the epochs have the spare dimensions, and half do not.
+    let epochs = (MOVES / edges.len().max(1)).clamp(FEWEST_EPOCHS, MOST_EPOCHS) / 2;
     for epoch in 0..epochs {
+        settings.progress.check()?;
         relax(&mut wide, &edges, 1.0);
-        let squeeze = Lanes::splat(1.0 - 0.5 * (epoch as f32 / epochs as f32).powi(2));
+        let done = epoch as f32 / epochs as f32;
+        let squeeze = Lanes::splat(1.0 - FINAL_SQUEEZE * done.powi(2));
         wide.iter_mut()
             .flat_map(|point| &mut point[KEPT..])
             .for_each(|spare| *spare = *spare * squeeze);
@@ -98,9 +148,11 @@ fn layout(nodes: usize, mut edges: Vec<([u32; 2], f32)>, seed: u64, name: &str) 
     let mut flat: Vec<[Lanes; KEPT]> =
         wide.iter().map(|p| std::array::from_fn(|axis| p[axis])).collect();
     for epoch in 0..epochs {
-        relax(&mut flat, &edges, 1.5 * (3.0 * (1.0 - epoch as f32 / epochs as f32)).min(1.0));
+        settings.progress.check()?;
+        let left = 1.0 - epoch as f32 / epochs as f32;
+        relax(&mut flat, &edges, FLAT_RATE * (COOLING * left).min(1.0));
     }
-    let mut errors = vec![[Lanes::splat(1e-6); 2]; nodes];
+    let mut errors = vec![[Lanes::splat(EMPTY_TALLY); 2]; nodes];
     for &([a, b], length) in &edges {
         let (_, distance) = separation(&flat[a as usize], &flat[b as usize]);
         let sees = Lanes::seeing(a, b);
@@ -109,7 +161,7 @@ fn layout(nodes: usize, mut edges: Vec<([u32; 2], f32)>, seed: u64, name: &str) 
             errors[end as usize][1] += sees;
         }
     }
-    flat.iter().zip(errors).map(|(&[x, y, z], [sum, count])| [x, y, z, sum / count]).collect()
+    Ok(flat.iter().zip(errors).map(|(&[x, y, z], [sum, count])| [x, y, z, sum / count]).collect())
 }
 
 /// Moves each edge's ends, in turn, by `rate` of the way to its length.
@@ -132,7 +184,8 @@ fn relax<const D: usize>(points: &mut [[Lanes; D]], edges: &[([u32; 2], f32)], r
 
 #[inline(always)]
 fn separation<const D: usize>(a: &[Lanes; D], b: &[Lanes; D]) -> ([Lanes; D], Lanes) {
-    let (mut offsets, mut squares) = (*a, Lanes::splat(1e-12));
+    let mut offsets = *a;
+    let mut squares = Lanes::splat(LEAST_SQUARE);
     for axis in 0..D {
         offsets[axis] = a[axis] - b[axis];
         squares += offsets[axis] * offsets[axis];
