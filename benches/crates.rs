@@ -38,7 +38,8 @@ impl Suite<'_> {
     }
 
     fn run(&mut self) -> Outcome {
-        let (graph, alpha) = (Shape::PowerLaw.generate(self.edges, 0), Alpha::default());
+        let graph = Shape::PowerLaw.generate(self.edges, 0);
+        let alpha = Alpha::default();
         let mut text = Vec::new();
         graph.write_csv(&mut text, |row| row % 5 == 0)?;
         let read = || {
@@ -81,8 +82,8 @@ impl Suite<'_> {
         let intervals = model.edge_intervals(&edges, alpha)?;
         self.time("eval", "metrics", || Metrics::new(&intervals, data.weights(), alpha));
 
-        let (model, file) =
-            (Model::fit(&read(), &Options::default())?, tempfile::NamedTempFile::new()?);
+        let model = Model::fit(&read(), &Options::default())?;
+        let file = tempfile::NamedTempFile::new()?;
         model.save(&file)?;
         self.time("store", "save a model", || model.save(&file).unwrap());
         self.time("edgecp", "load a model", || Model::load(&file).unwrap());
@@ -95,10 +96,8 @@ impl Suite<'_> {
         let model = PairModel::train(training)?;
         let points = std::sync::Arc::new(model.points(&test.pairs)?);
         self.time("linalg", "decoder forward", || model.decoder().forward(&points));
-        let (network, workspace) = (
-            Network::new(vec![Step::dense(128, 64).relu(0.1), Step::dense(64, 1)]),
-            Workspace::default(),
-        );
+        let network = Network::new(vec![Step::dense(128, 64).relu(0.1), Step::dense(64, 1)]);
+        let workspace = Workspace::default();
         let start = network.initial_parameters(&mut edgecp_graph::generator(0, "bench"));
         let parameters = Parameters::new(&start)?;
         self.time("kernels", "dense layers, both ways", || {

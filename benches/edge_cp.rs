@@ -49,7 +49,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             });
         });
 
-        let (model, design) = (Arc::new(PairModel::train(training)?), Design::default());
+        let model = Arc::new(PairModel::train(training)?);
+        let design = Design::default();
         let folds =
             [&training.validation, &calibration.halves(0)[0], &Fold::new(&data, &split.test)?];
         let [validation, half, test] = folds.map(|fold| Examples::of(data.graph(), fold));

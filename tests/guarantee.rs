@@ -37,7 +37,7 @@ fn reweighted(data: &WeightedGraph, edges: &[u32]) -> WeightedGraph {
     .unwrap()
 }
 
-/// PyG 3668.
+/// Held-out weights that reach message passing make a model look better than it is.
 #[test]
 fn no_test_weight_changes_an_interval_and_no_calibration_weight_a_model() {
     for shape in [Shape::PowerLaw, Shape::Grid] {
@@ -62,7 +62,7 @@ fn no_test_weight_changes_an_interval_and_no_calibration_weight_a_model() {
     }
 }
 
-/// PyG 446.
+/// Sums whose order goes by the threads' timing make two runs with one seed differ.
 #[test]
 fn one_seed_gives_the_same_numbers_on_any_number_of_threads() {
     let data = Shape::PowerLaw.generate(3000, 0).with_blanks(|_| false).unwrap();
@@ -88,8 +88,8 @@ fn coverage_over_many_splits_with_tiny_calibration_folds() {
     let of_split = |seed: u64| {
         let split = Split::random(&data.known_edges(), 6, 30, seed);
         let settings = Settings { alpha: Alpha::new(0.25).unwrap(), seed, ..Settings::default() };
-        let (folds, test) =
-            (Folds::new(&data, &split, settings).unwrap(), Fold::new(&data, &split.test).unwrap());
+        let folds = Folds::new(&data, &split, settings).unwrap();
+        let test = Fold::new(&data, &split.test).unwrap();
         methods.map(|method| {
             Trial::run(|folds| method.fit(folds), &folds, &test).unwrap().metrics.coverage
         })
@@ -107,10 +107,8 @@ fn every_guaranteed_method_covers_on_every_kind_of_graph() {
     for shape in [Shape::Grid, Shape::Ratings, Shape::Complete] {
         let data = shape.generate(4000, 1).with_blanks(|_| false).unwrap();
         let split = Split::paper(&data.known_edges(), 1);
-        let (folds, test) = (
-            Folds::new(&data, &split, Settings::default()).unwrap(),
-            Fold::new(&data, &split.test).unwrap(),
-        );
+        let folds = Folds::new(&data, &split, Settings::default()).unwrap();
+        let test = Fold::new(&data, &split.test).unwrap();
         for method in METHODS.iter().filter(|method| method.coverage == Coverage::Guaranteed) {
             let coverage =
                 Trial::run(|folds| method.fit(folds), &folds, &test).unwrap().metrics.coverage;
@@ -147,15 +145,13 @@ fn a_star_with_a_hundred_thousand_leaves_trains_on_its_line_graph() {
     );
 }
 
-/// MAPIE 160: a matrix of calibration by test rows would take 180 GB.
+/// A matrix of calibration by test rows would take 180 GB.
 #[test]
 fn a_large_calibration_fold_serves_as_many_questions() {
     let data = Shape::Star.generate(310_000, 0).with_blanks(|_| false).unwrap();
     let split = Split::random(&data.known_edges(), 150_000, 150_000, 0);
-    let (folds, test) = (
-        Folds::new(&data, &split, Settings::default()).unwrap(),
-        Fold::new(&data, &split.test).unwrap(),
-    );
+    let folds = Folds::new(&data, &split, Settings::default()).unwrap();
+    let test = Fold::new(&data, &split.test).unwrap();
     let trial = Trial::run(|folds| METHODS[0].fit(folds), &folds, &test).unwrap();
     assert!((trial.metrics.coverage - 0.9).abs() < 0.004, "{:?}", trial.metrics);
     assert!(trial.metrics.ssc.is_none_or(|ssc| ssc > 0.865), "{:?}", trial.metrics);

@@ -22,7 +22,7 @@ fn fit(graph: &Synthetic, method: &str) -> Model {
     .unwrap()
 }
 
-/// `[lower, prediction, upper]` of each answer, which must be finite and in that order (MAPIE 450).
+/// `[lower, prediction, upper]` of each answer, which must be finite and in that order.
 fn bounds(answers: &[Answer]) -> Vec<[f64; 3]> {
     let bounds: Vec<_> =
         answers.iter().map(|answer| [answer.lower, answer.prediction, answer.upper]).collect();

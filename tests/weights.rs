@@ -48,7 +48,7 @@ fn scaling_the_weights_scales_the_intervals() {
     }
 }
 
-/// MAPIE 240.
+/// Where four weights in five are zero, treating zero as missing or as rare ruins the coverage.
 #[test]
 fn zero_is_a_weight_even_where_most_are() {
     let bounds = covering_bounds(&with_weights(4000, |weight| (weight - 2.0).max(0.0)));
@@ -58,7 +58,7 @@ fn zero_is_a_weight_even_where_most_are() {
     );
 }
 
-/// Prophet 2610.
+/// An interval of equal arms around a small positive prediction reaches below zero.
 #[test]
 fn positive_weights_near_zero_get_positive_bounds() {
     assert!(
@@ -78,7 +78,7 @@ fn whole_weights_get_whole_bounds() {
     );
 }
 
-/// PyG 795, and constant, tiny and huge weights.
+/// Normalising by negative weights gives NaN, and constant, tiny or huge ones can break a scaling.
 #[test]
 fn every_method_gives_finite_bounds_for_odd_weights() {
     let kinds: [fn(f64) -> f64; 5] =
@@ -121,7 +121,7 @@ fn one_absurd_weight_spoils_few_intervals() {
     );
 }
 
-/// PyG 1129.
+/// Normalising by a degree of zero gives an infinite output.
 #[test]
 fn isolated_nodes_and_self_loops_get_finite_answers() {
     let mut builder = GraphBuilder::new(Kind::Undirected);
@@ -136,10 +136,8 @@ fn isolated_nodes_and_self_loops_get_finite_answers() {
             )
             .unwrap();
     }
-    let (data, pairs) = (
-        builder.build().unwrap(),
-        Pairs::from_iter([("alone", "1"), ("alone", "alone"), ("3", "3"), ("3", "40")]),
-    );
+    let data = builder.build().unwrap();
+    let pairs = Pairs::from_iter([("alone", "1"), ("alone", "alone"), ("3", "3"), ("3", "40")]);
     for method in METHODS {
         let model = Model::fit(&data, &Options::default().method(method.name).unwrap()).unwrap();
         assert_eq!(
@@ -150,7 +148,7 @@ fn isolated_nodes_and_self_loops_get_finite_answers() {
     }
 }
 
-/// MAPIE 974, crepes 6.
+/// Too few calibration weights must not give a finite bound that nothing stands behind.
 #[test]
 fn too_few_weights_for_the_level_say_how_many_are_needed() {
     let fit = |known: u32, alpha| {

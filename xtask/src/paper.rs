@@ -2,6 +2,7 @@
 
 use crate::results::Figure;
 
+/// The alpha of all the paper's tables.
 pub const ALPHA: f64 = 0.1;
 
 /// The order of the columns below.

@@ -57,7 +57,8 @@ pub fn run(flags: &Flags) -> Result<()> {
         Destination::replace(&path, content)
             .with_context(|| format!("cannot write to {}", path.display()))?;
     }
-    let (summary, out) = (exhibits::summary(&results), flags.out.display());
+    let summary = exhibits::summary(&results);
+    let out = flags.out.display();
     Ok(writeln!(io::stdout(), "\n{summary}\nWrote {out}/results.csv and {out}/report.html.")?)
 }
 
@@ -81,7 +82,8 @@ pub fn measure(flags: &Flags) -> Result<Results> {
         datasets: Vec::new(),
         absent: Vec::new(),
     };
-    let (cache, data_dir) = (Cache::open(&flags.out)?, flags.data_dir.as_deref());
+    let cache = Cache::open(&flags.out)?;
+    let data_dir = flags.data_dir.as_deref();
     if flags.fetch {
         fetch::missing(&datasets, data_dir)?;
     }
@@ -166,7 +168,8 @@ impl<'a> Round<'a> {
         let (run, cached) =
             self.cache.get_or(&key, || self.run(method.name, |folds| method.fit(folds)))?;
         let time = if cached { "cached".into() } else { format!("{:.1} s", run.seconds) };
-        let (coverage, width) = (percent(run.metrics.coverage), figure(run.metrics.width));
+        let coverage = percent(run.metrics.coverage);
+        let width = figure(run.metrics.width);
         self.display.note(format_args!(
             "{}: {} covers {coverage} at width {width} ({time})",
             self.label, run.name

@@ -100,7 +100,8 @@ mod tests {
         let wave =
             |len: usize, pace: f32| (0..len).map(|i| (i as f32 * pace).sin()).collect::<Vec<_>>();
         for pace in [0.3, 0.7, 1.9, 2.3] {
-            let (values, base) = (wave(90, 1.3), wave(90, 0.4));
+            let values = wave(90, 1.3);
+            let base = wave(90, 0.4);
             let targets = Targets { edges: (0..30).collect(), values: wave(30, pace) };
             let mut gradient = vec![0.0; 90];
             let loss = correction_loss(&values, &targets, &base, Alpha::default(), &mut gradient);

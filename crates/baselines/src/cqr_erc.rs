@@ -7,7 +7,8 @@ use edgecp_models::PairModel;
 
 use crate::line_model::{band_objective, schedule};
 
-/// The least width that a score is divided by, as a share of the weights' spread.
+/// The least width that a score is divided by, as a share of the weights' spread. Quantiles that
+/// meet or cross would otherwise give scores without bound.
 const WIDTH_FLOOR: f64 = 0.01;
 
 /// The paper's encoder with a quantile decoder, and margins in proportion to the width.

@@ -23,7 +23,8 @@ pub const MC_DROPOUT: Method = Method {
 };
 
 fn train(training: &Training, _: &Fold) -> Result<Box<dyn Forecaster>, Error> {
-    let (model, settings) = (training.shared(LineModel::train)?, &training.settings);
+    let model = training.shared(LineModel::train)?;
+    let settings = &training.settings;
     let mut random = generator(settings.seed, "dropout passes");
     let mut passes: Vec<Vec<f32>> = Vec::new();
     for pass in 0..PASSES {

@@ -4,7 +4,6 @@
 //! coefficients for each neuron that can be on. A lower bound is the upper bound of the negation.
 
 use edgecp_linalg::{LANES, Left, Mlp, Start, greater, matmul};
-
 use pulp::Simd;
 
 use crate::Norm;
@@ -56,12 +55,18 @@ pub(crate) struct Backward<'a> {
 
 impl<'a> Backward<'a> {
     pub fn new(mlp: &'a Mlp, norm: Norm, radius: f32) -> Self {
-        let (coefficients, substituted, constants) = Default::default();
-        Self { mlp, norm, radius, coefficients, substituted, constants }
+        Self {
+            mlp,
+            norm,
+            radius,
+            coefficients: Vec::new(),
+            substituted: Vec::new(),
+            constants: Vec::new(),
+        }
     }
 
-    /// For the ascending `neurons` of the layer above `relaxed`, the upper bounds of their negations
-    /// and of themselves. `centre` is the first layer at the middle of the balls.
+    /// For the ascending `neurons` of the layer above `relaxed`, the upper bounds of their
+    /// negations and of themselves. `centre` is the first layer at the middle of the balls.
     #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,
@@ -73,7 +78,8 @@ impl<'a> Backward<'a> {
         if neurons.is_empty() {
             return [&[]; 2];
         }
-        let (layers, top) = (self.mlp.layers(), relaxed.len());
+        let layers = self.mlp.layers();
+        let top = relaxed.len();
         let lanes = (2 * neurons.len()).next_multiple_of(LANES);
         let both_signs = |row: &mut [f32], values: &[f32]| {
             let (negated, plain) = row.split_at_mut(lanes / 2);
@@ -130,8 +136,10 @@ fn substitute_lines<S: Simd>(
     lines: Relaxed,
     offset: f32,
 ) {
-    let (zero, offset) = (simd.splat_f32s(0.0), simd.splat_f32s(offset));
-    let (upper, lower) = (simd.splat_f32s(lines.upper_slope), simd.splat_f32s(lines.lower_slope));
+    let zero = simd.splat_f32s(0.0);
+    let offset = simd.splat_f32s(offset);
+    let upper = simd.splat_f32s(lines.upper_slope);
+    let lower = simd.splat_f32s(lines.lower_slope);
     let intercept = simd.splat_f32s(lines.upper_intercept);
     for (coefficient, sum) in
         S::as_mut_simd_f32s(row).0.iter_mut().zip(S::as_mut_simd_f32s(constants).0)
@@ -147,7 +155,8 @@ fn substitute_lines<S: Simd>(
 /// Adds `radius` times the dual norm of each column of `rows` to its constant.
 #[inline(always)]
 fn add_norms<S: Simd>(simd: S, constants: &mut [f32], rows: &[f32], norm: Norm, radius: f32) {
-    let (constants, rows) = (S::as_mut_simd_f32s(constants).0, S::as_simd_f32s(rows).0);
+    let constants = S::as_mut_simd_f32s(constants).0;
+    let rows = S::as_simd_f32s(rows).0;
     let vectors = constants.len();
     for (vector, constant) in constants.iter_mut().enumerate() {
         let mut sum = simd.splat_f32s(0.0);

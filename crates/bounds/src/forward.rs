@@ -10,6 +10,11 @@ use pulp::{Simd, WithSimd};
 use crate::backward::{Backward, Relaxed, RelaxedLayer};
 use crate::{Bounder, Propagation};
 
+/// Where this many eighths of a layer are undecided, picking them out takes longer than bounding
+/// the rest too.
+const NEARLY_ALL_EIGHTHS: usize = 7;
+
+/// The buffers for bounding one point after another.
 pub(crate) struct Pass<'a> {
     propagation: Propagation,
     mlp: &'a Mlp,
@@ -76,8 +81,7 @@ impl<'a> Pass<'a> {
                     let open =
                         |&neuron: &usize| self.lower[neuron] < 0.0 && self.upper[neuron] > 0.0;
                     self.undecided.extend(neurons.clone().filter(open));
-                    // Picking out nearly all of them takes longer than bounding the rest too.
-                    if 8 * self.undecided.len() >= 7 * neurons.len() {
+                    if 8 * self.undecided.len() >= NEARLY_ALL_EIGHTHS * neurons.len() {
                         self.undecided.clear();
                         self.undecided.extend(neurons);
                     }
@@ -119,6 +123,7 @@ impl<'a> Pass<'a> {
         }
     }
 
+    /// Interval bounds on the layer at `depth`, from the neurons below it.
     #[inline(always)]
     fn interval_step(&mut self, depth: usize) {
         let layer = &self.mlp.layers()[depth];
@@ -131,7 +136,8 @@ impl<'a> Pass<'a> {
                 Propagation::Crown => from.lower_slope * from.lower,
                 _ => from.lower.max(0.0),
             };
-            let (middle, half) = ((from.upper + least) / 2.0, (from.upper - least) / 2.0);
+            let middle = (from.upper + least) / 2.0;
+            let half = (from.upper - least) / 2.0;
             let bounds = self.lower.iter_mut().zip(&mut self.upper);
             for ((lower, upper), weight) in bounds.zip(layer.weights_from(from.neuron)) {
                 *lower += middle * weight - half * weight.abs();

@@ -108,7 +108,8 @@ proptest! {
     #[test]
     fn one_layers_bounds_are_reached(bounder in bounders(), half in 1..20usize, radius in 0.0..2.0f32, seed: u64) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let (mlp, centre) = (network(&mut random, &[2 * half, 1]), uniform(&mut random, 2 * half));
+        let mlp = network(&mut random, &[2 * half, 1]);
+let centre = uniform(&mut random, 2 * half);
         let bounds = bounder.bounds(&mlp, &centre, radius).unwrap()[0];
         for (bound, reach) in bounds.into_iter().zip([-radius, radius]) {
             let point = furthest(&centre, mlp.layers()[0].weights_into(0), bounder.norm, reach);

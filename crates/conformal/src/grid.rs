@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Interval, Ladder};
 
+/// 10²² is the last power of ten that a float holds exactly.
+const MOST_DECIMALS: u32 = 22;
 /// Multiples stay below this, so that a float holds each of them and its neighbours exactly.
 const MOST_UNITS: f64 = 1e14;
 
@@ -40,8 +42,9 @@ impl Grid {
                 })?;
             Some(Self { units: units.max(1) as f64, per_one })
         };
-        // 10²² is the last power of ten that a float holds exactly.
-        (0..=22).find_map(|decimals| fit(10u128.pow(decimals) as f64)).unwrap_or_default()
+        (0..=MOST_DECIMALS)
+            .find_map(|decimals| fit(10u128.pow(decimals) as f64))
+            .unwrap_or_default()
     }
 
     /// The distance between neighbours, or zero.
@@ -49,15 +52,15 @@ impl Grid {
         if self.units > 0.0 { self.units / self.per_one } else { 0.0 }
     }
 
-    /// The lowest level at which [`interval`](Self::interval) holds `value`.
+    /// The lowest score at which [`interval`](Self::interval) holds `value`.
     pub fn score(&self, ladder: &Ladder, value: f64) -> f64 {
         ladder.score_range([self.floor(value), self.ceil(value)])
     }
 
     /// The ladder's interval, rounded inwards. If that leaves nothing, it is the grid's nearest
     /// value to the prediction.
-    pub fn interval(&self, ladder: &Ladder, level: f64) -> Interval {
-        let Interval { prediction, lower, upper } = ladder.interval(level);
+    pub fn interval(&self, ladder: &Ladder, score: f64) -> Interval {
+        let Interval { prediction, lower, upper } = ladder.interval(score);
         let (lower, upper) = (self.ceil(lower), self.floor(upper));
         let prediction = self.shifted(prediction, 0.0);
         if lower <= upper {

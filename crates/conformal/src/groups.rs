@@ -3,11 +3,13 @@
 use crate::strata::effective_count;
 use crate::{Alpha, Scored, Strata};
 
-/// A group is calibrated alone only if this many of its cases are expected to miss.
+/// A group is calibrated alone only if this many of its cases are expected to miss. With fewer its
+/// threshold rests on one or two extreme scores, and with more, unlike groups would be merged.
 const MISSES_PER_GROUP: f64 = 5.0;
 
 /// Calibrates each group of cases by itself. Neighbouring groups should be the most alike: one that
-/// is too small for `alpha` takes in its neighbours, the later ones first, until it is large enough.
+/// is too small for `alpha` takes in its neighbours, the later ones first, until it is large
+/// enough.
 pub fn calibrate_groups<const N: usize>(groups: &[Vec<Scored>; N], alpha: Alpha) -> [Strata; N] {
     std::array::from_fn(|group| {
         let (mut low, mut high) = (group, group);

@@ -26,10 +26,11 @@ impl Interval {
     }
 }
 
-/// An interval that widens with a level.
+/// An interval that widens with the nonconformity score that it admits.
 ///
-/// Level `i` is rung `i`. Between rungs, and beyond the outer ones, the bounds move in straight
-/// lines. The absolute error, CQR's score and their scaled forms are all ladders of two rungs.
+/// A *rung* is the interval at a whole score: rung `i` at score `i`. Between rungs, and beyond the
+/// outer ones, the bounds move in straight lines. The absolute error, CQR's score and their scaled
+/// forms are all ladders of two rungs.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ladder {
     prediction: f64,
@@ -38,7 +39,7 @@ pub struct Ladder {
 }
 
 impl Ladder {
-    /// The most rungs that a ladder keeps.
+    /// The most rungs that a ladder keeps. A fixed limit spares each question an allocation.
     pub const MAX_RUNGS: usize = 16;
 
     /// A ladder of `[lower, upper]` rungs, each widened to hold the one before.
@@ -55,12 +56,12 @@ impl Ladder {
         Self { prediction, reach }
     }
 
-    /// The prediction at level 0, with arms that are `below` and `above` long at level 1.
+    /// The prediction at score 0, with arms that are `below` and `above` long at score 1.
     pub fn around(prediction: f64, below: f64, above: f64) -> Self {
         Self::new(prediction, [prediction; 2], [[prediction - below, prediction + above]])
     }
 
-    /// `[lower, upper]` at level 0, with both ends moving out by `step` for each level.
+    /// `[lower, upper]` at score 0, with both ends moving out by `step` for each unit of score.
     pub fn widening(prediction: f64, [lower, upper]: [f64; 2], step: f64) -> Self {
         Self::new(prediction, [lower, upper], [[lower - step, upper + step]])
     }
@@ -70,19 +71,19 @@ impl Ladder {
         self.prediction.is_finite() && self.reach.iter().flatten().all(|end| end.is_finite())
     }
 
-    /// The lowest level whose interval holds `value`.
+    /// The lowest score whose interval holds `value`.
     pub fn score(&self, value: f64) -> f64 {
         self.score_range([value; 2])
     }
 
-    /// The lowest level whose interval holds all of `[lower, upper]`.
+    /// The lowest score whose interval holds all of `[lower, upper]`.
     pub(crate) fn score_range(&self, [lower, upper]: [f64; 2]) -> f64 {
-        level_reaching(&self.reach[0], -lower).max(level_reaching(&self.reach[1], upper))
+        score_reaching(&self.reach[0], -lower).max(score_reaching(&self.reach[1], upper))
     }
 
-    /// The interval at a level. Where the bounds cross, it is the prediction alone.
-    pub fn interval(&self, level: f64) -> Interval {
-        let (lower, upper) = (0.0 - end_at(&self.reach[0], level), end_at(&self.reach[1], level));
+    /// The interval at a score. Where the bounds cross, it is the prediction alone.
+    pub fn interval(&self, score: f64) -> Interval {
+        let (lower, upper) = (0.0 - end_at(&self.reach[0], score), end_at(&self.reach[1], score));
         if lower <= upper {
             Interval { prediction: self.prediction.clamp(lower, upper), lower, upper }
         } else {
@@ -97,7 +98,8 @@ fn piece(ends: &[f64], rung: usize) -> (f64, f64, f64) {
     (ends[rung], ends[(rung + 1).min(ends.len() - 1)], rung as f64)
 }
 
-fn level_reaching(ends: &[f64], value: f64) -> f64 {
+/// The lowest score at which rising `ends` reach `value`: the inverse of [`end_at`].
+fn score_reaching(ends: &[f64], value: f64) -> f64 {
     let (from, to, rung) = piece(ends, ends.partition_point(|&end| end < value).saturating_sub(1));
     if to > from {
         rung + (value - from) / (to - from)
@@ -108,18 +110,19 @@ fn level_reaching(ends: &[f64], value: f64) -> f64 {
     }
 }
 
-fn end_at(ends: &[f64], level: f64) -> f64 {
-    if level == f64::INFINITY {
-        return level;
+/// Interpolates rising `ends` linearly at a score, and extrapolates beyond them.
+fn end_at(ends: &[f64], score: f64) -> f64 {
+    if score == f64::INFINITY {
+        return score;
     }
-    let (from, to, rung) = piece(ends, level as usize);
-    if to == from || level == rung {
+    let (from, to, rung) = piece(ends, score as usize);
+    if to == from || score == rung {
         return from;
     }
-    let end = from + (level - rung) * (to - from);
-    if level == f64::NEG_INFINITY {
+    let end = from + (score - rung) * (to - from);
+    if score == f64::NEG_INFINITY {
         return end;
     }
-    // A value whose score ties with the level must not fall outside by rounding.
-    end + 2.0 * f64::EPSILON * (end.abs() + (1.0 + level.abs()) * (to - from))
+    // A value whose own score ties with this one must not fall outside by rounding.
+    end + 2.0 * f64::EPSILON * (end.abs() + (1.0 + score.abs()) * (to - from))
 }

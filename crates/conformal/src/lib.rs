@@ -1,7 +1,7 @@
 //! Split conformal prediction on plain slices.
 //!
 //! A model describes each case by a [`Ladder`] of nested intervals. A known case's score is the
-//! level at which its ladder first holds the truth. The [`quantile`] of those scores is the level
+//! place at which its ladder first holds the truth. The [`quantile`] of those scores is the threshold
 //! at which a new case's [`Interval`] holds the truth with probability at least 1 − [`Alpha`].
 //! [`Strata`] keep that true for hard and easy cases alike, [`weighted_quantile`] and
 //! [`calibrate_groups`] serve cases that are not a random sample, and a [`Grid`] keeps bounds whole
@@ -13,9 +13,9 @@
 //! // Nine errors of 1 to 9 around a prediction of 0: 80% needs the eighth.
 //! let ladder = Ladder::around(0.0, 1.0, 1.0);
 //! let scores: Vec<f64> = (1..=9).map(|error| ladder.score(f64::from(error))).collect();
-//! let level = quantile(&scores, Alpha::new(0.2)?);
-//! assert_eq!(level, 8.0);
-//! assert!(ladder.interval(level).contains(-8.0));
+//! let threshold = quantile(&scores, Alpha::new(0.2)?);
+//! assert_eq!(threshold, 8.0);
+//! assert!(ladder.interval(threshold).contains(-8.0));
 //! # Ok::<(), edgecp_conformal::InvalidAlpha>(())
 //! ```
 

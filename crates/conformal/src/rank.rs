@@ -81,13 +81,14 @@ pub fn weighted_quantile(scores: &[(f64, f64)], own: f64, alpha: Alpha) -> f64 {
     let mut scores: Vec<_> = scores.iter().map(|&(s, w)| (s.min(f64::INFINITY), w)).collect();
     scores.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
     let allowed = alpha.allowance(own + scores.iter().map(|(_, weight)| weight).sum::<f64>());
-    let (mut level, mut above) = (f64::INFINITY, own);
+    let mut threshold = f64::INFINITY;
+    let mut above = own;
     for (score, weight) in scores {
         if above > allowed {
             break;
         }
-        level = score;
+        threshold = score;
         above += weight;
     }
-    level
+    threshold
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Alpha, weighted_quantile};
 
 /// Thirds are calibrated apart only if this many cases in all are expected to miss. With fewer,
-/// three noisy levels would cost more width than they save.
+/// three noisy thresholds would cost more width than they save.
 const MISSES: f64 = 120.0;
 /// What the middle and the top third may miss, as multiples of α. A miss saves more width the
 /// larger the case, and the bottom third makes up for it. They must not fall towards the top,
@@ -28,18 +28,18 @@ pub struct Scored {
     pub importance: f64,
 }
 
-/// A conformal level for each size of case.
+/// A calibrated threshold on the score for each size of case.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Strata {
     /// The greatest sizes in the bottom and the middle third.
     cuts: [f64; 2],
-    levels: [f64; 3],
+    thresholds: [f64; 3],
 }
 
 impl Strata {
-    /// One level for every size.
-    pub fn uniform(level: f64) -> Self {
-        Self { cuts: [f64::INFINITY; 2], levels: [level; 3] }
+    /// One threshold for every size.
+    pub fn uniform(threshold: f64) -> Self {
+        Self { cuts: [f64::INFINITY; 2], thresholds: [threshold; 3] }
     }
 
     /// Calibrates the cases: in thirds if there are enough, and else together. A new case counts as
@@ -47,7 +47,7 @@ impl Strata {
     pub fn new(cases: &[Scored], alpha: Alpha) -> Self {
         let enough = effective_count(cases) * alpha.get() >= MISSES;
         let thirds = enough.then(|| Self::in_thirds(cases, alpha)).flatten();
-        thirds.unwrap_or_else(|| Self::uniform(level(cases, alpha)))
+        thirds.unwrap_or_else(|| Self::uniform(conformal_quantile(cases, alpha)))
     }
 
     /// Calibrates in thirds however few the cases are, unless sizes tie so much that a third is
@@ -56,7 +56,8 @@ impl Strata {
         let mut sorted = cases.to_vec();
         sorted.sort_by(|a, b| a.size.total_cmp(&b.size));
         // A new case takes one more place, and the two cuts stand for the places between thirds.
-        let (count, third) = (sorted.len(), (sorted.len() + 1) / 3);
+        let count = sorted.len();
+        let third = (sorted.len() + 1) / 3;
         let places = [count.checked_sub(2 * third)?, count - third];
         let cuts = [sorted.get(places[0])?.size, sorted.get(places[1])?.size];
         let mut members = [Vec::new(), Vec::new(), Vec::new()];
@@ -71,21 +72,21 @@ impl Strata {
             .map(|times| alpha.get() + (times - 1.0) * alpha.get().min(1.0 - alpha.get()));
         let share = third as f64 / (count + 1) as f64;
         let bottom = (alpha.get() - share * (middle + top)) / (1.0 - 2.0 * share);
-        let mut levels = [0.0; 3];
+        let mut thresholds = [0.0; 3];
         for (stratum, allowed) in [bottom, middle, top].into_iter().enumerate() {
-            levels[stratum] = level(&members[stratum], Alpha::new(allowed).ok()?);
+            thresholds[stratum] = conformal_quantile(&members[stratum], Alpha::new(allowed).ok()?);
         }
-        Some(Self { cuts, levels }).filter(Self::is_bounded)
+        Some(Self { cuts, thresholds }).filter(Self::is_bounded)
     }
 
-    /// The level for a case of this size.
-    pub fn level(&self, size: f64) -> f64 {
-        self.levels[self.cuts.partition_point(|&cut| cut < size)]
+    /// The threshold for a case of this size.
+    pub fn threshold(&self, size: f64) -> f64 {
+        self.thresholds[self.cuts.partition_point(|&cut| cut < size)]
     }
 
-    /// Whether every level gives a finite interval.
+    /// Whether every threshold gives a finite interval.
     pub fn is_bounded(&self) -> bool {
-        self.levels.iter().all(|&level| level < f64::INFINITY)
+        self.thresholds.iter().all(|&threshold| threshold < f64::INFINITY)
     }
 }
 
@@ -94,12 +95,13 @@ pub(crate) fn effective_count(cases: &[Scored]) -> f64 {
     cases.iter().map(|case| case.importance).sum::<f64>() / typical_importance(cases)
 }
 
+/// The mean importance of a case that is drawn by importance.
 fn typical_importance(cases: &[Scored]) -> f64 {
     let importances = cases.iter().map(|case| case.importance);
     importances.clone().map(|weight| weight * weight).sum::<f64>() / importances.sum::<f64>()
 }
 
-fn level(cases: &[Scored], alpha: Alpha) -> f64 {
+fn conformal_quantile(cases: &[Scored], alpha: Alpha) -> f64 {
     let scores: Vec<_> = cases.iter().map(|case| (case.score, case.importance)).collect();
     weighted_quantile(&scores, typical_importance(cases), alpha)
 }

@@ -22,7 +22,7 @@ fn coverage(mut covers: impl FnMut(&mut Xoshiro256PlusPlus) -> bool) -> f64 {
 /// Four standard errors at 90%.
 const TOLERANCE: f64 = 0.006;
 
-/// MAPIE 973, PUNCC 5.
+/// A rank that is off by one, as rounding (n + 1)(1 − α) can make it, shifts the coverage.
 #[test]
 fn the_rank_is_exact_for_every_decimal_alpha() {
     for thousandths in 1..1000 {
@@ -39,10 +39,11 @@ fn the_rank_is_exact_for_every_decimal_alpha() {
     }
 }
 
-/// Coverage is rank / (n + 1), so a rank that is off by one moves it by far more than the tolerance.
+/// Coverage is rank / (n + 1), so a rank that is off by one moves it by far more than the
+/// tolerance.
 #[test]
 fn coverage_over_many_splits_is_what_the_rank_implies() {
-    for (n, level, expected) in [
+    for (n, miss, expected) in [
         (9, 0.1, 0.9),
         (10, 0.1, 10.0 / 11.0),
         (19, 0.1, 0.9),
@@ -54,7 +55,7 @@ fn coverage_over_many_splits_is_what_the_rank_implies() {
             let ladder = Ladder::around(0.0, 1.0, 3.0);
             let mut draw = || random.random::<f64>().powi(3) - 0.2;
             let scores: Vec<_> = (0..n).map(|_| ladder.score(draw())).collect();
-            ladder.interval(quantile(&scores, alpha(level))).contains(draw())
+            ladder.interval(quantile(&scores, alpha(miss))).contains(draw())
         });
         assert!((found - expected).abs() < TOLERANCE, "n = {n}: {found}");
     }
@@ -73,7 +74,7 @@ fn thirds_cover_exactly_and_tied_sizes_only_add_to_it() {
             let (cases, new): (Vec<_>, _) = ((0..239).map(|_| draw()).collect(), draw());
             let strata = Strata::in_thirds(&cases, alpha(0.1))
                 .unwrap_or_else(|| Strata::new(&cases, alpha(0.1)));
-            new.score <= strata.level(new.size)
+            new.score <= strata.threshold(new.size)
         });
         assert!(found > 0.9 - TOLERANCE, "{steps}: {found}");
         assert!(steps < 1e9 || (found - exact).abs() < TOLERANCE, "{found}");
@@ -94,7 +95,7 @@ fn weights_undo_a_known_shift() {
     assert!((0.9 - TOLERANCE..0.92).contains(&found), "{found}");
 }
 
-/// MAPIE 974, crepes 6.
+/// With too few scores, overall or in a group, the largest one passes for a bound that it is not.
 #[test]
 fn too_few_scores_never_give_a_finite_bound() {
     assert_eq!(quantile(&[1.0; 8], alpha(0.1)), f64::INFINITY);
@@ -104,12 +105,12 @@ fn too_few_scores_never_give_a_finite_bound() {
             .collect()
     };
     assert!(!calibrate_groups(&[cases(3, 0.0), cases(5, 0.0)], alpha(0.1))[0].is_bounded());
-    let levels =
+    let strata =
         calibrate_groups(&[cases(99, 0.0), cases(96, 1003.0), cases(3, 1000.0)], alpha(0.1));
-    assert_eq!([levels[0].level(0.0), levels[2].level(0.0)], [90.0, 1090.0]);
+    assert_eq!([strata[0].threshold(0.0), strata[2].threshold(0.0)], [90.0, 1090.0]);
 }
 
-/// crepes 44.
+/// A cut through a run of equal values would put like cases in different groups.
 #[test]
 fn equal_values_share_a_bin() {
     let values = [[1.0; 70].as_slice(), &[2.0; 20], &[3.0; 10]].concat();
@@ -139,11 +140,12 @@ fn the_grid_is_the_coarsest_that_fits() {
 proptest! {
     #[test]
     fn equal_weights_give_the_plain_quantile(scores in prop::collection::vec(-9.0..9.0, 0..200), percent in 1..100) {
-        let (alpha, weighted) = (alpha(f64::from(percent) / 100.0), scores.iter().map(|&score| (score, 1.0)));
+        let alpha = alpha(f64::from(percent) / 100.0);
+let weighted = scores.iter().map(|&score| (score, 1.0));
         prop_assert_eq!(weighted_quantile(&weighted.collect::<Vec<_>>(), 1.0, alpha), quantile(&scores, alpha));
     }
 
-    /// The guarantee rests on this, also for values off the grid. MAPIE 450: the rungs may cross.
+    /// The guarantee rests on this, also for values off the grid. The rungs may cross.
     #[test]
     fn a_value_is_inside_from_its_score_on(
         rungs in prop::collection::vec([-9.0..9.0f64, -9.0..9.0f64], 1..6),

@@ -14,26 +14,26 @@ const SEARCHED: usize = 192;
 /// The most triangles that describe an edge. More would steady their statistics, but cost time.
 const TRIANGLES: usize = 48;
 
-/// Stands for the level of an edge that does not exist. An unknown level is NaN.
+/// Stands for the scaled weight of an edge that does not exist. An unknown scaled weight is NaN.
 pub(crate) const ABSENT: f32 = f32::INFINITY;
 
 /// What joins a node to one neighbour.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Link {
-    /// The levels of the edges that leave for the neighbour and arrive from it. Unless the graph is
-    /// directed they are one edge.
-    pub levels: [f32; 2],
+    /// The scaled weights of the edges that leave for the neighbour and arrive from it. Unless the
+    /// graph is directed they are one edge.
+    pub scaled_weights: [f32; 2],
     /// One of those edges.
     pub edge: u32,
 }
 
 impl Link {
-    pub const NONE: Self = Self { levels: [ABSENT; 2], edge: u32::MAX };
+    pub const NONE: Self = Self { scaled_weights: [ABSENT; 2], edge: u32::MAX };
 
-    /// The known level in the direction `preferred`, or else in the other, or else NaN.
+    /// The known scaled weight in the direction `preferred`, or else in the other, or else NaN.
     #[inline(always)]
-    pub fn level(&self, preferred: usize) -> f32 {
-        let [first, second] = [self.levels[preferred], self.levels[1 - preferred]];
+    pub fn scaled(&self, preferred: usize) -> f32 {
+        let [first, second] = [self.scaled_weights[preferred], self.scaled_weights[1 - preferred]];
         if first.is_finite() {
             first
         } else if second.is_finite() {
@@ -47,11 +47,11 @@ impl Link {
 /// The graph with directions merged and without self loops.
 pub(crate) type Adjacency = Neighbours<Link>;
 
-/// The adjacency lists of a graph, given each edge's level or NaN.
-pub(crate) fn weighted_adjacency(graph: &Graph, levels: &[f32]) -> Adjacency {
-    let of_edge = |edge: Option<u32>| edge.map_or(ABSENT, |edge| levels[edge as usize]);
+/// The adjacency lists of a graph, given each edge's scaled weight or NaN.
+pub(crate) fn weighted_adjacency(graph: &Graph, scaled_weights: &[f32]) -> Adjacency {
+    let of_edge = |edge: Option<u32>| edge.map_or(ABSENT, |edge| scaled_weights[edge as usize]);
     Neighbours::new(graph).map(|link| Link {
-        levels: [link.leaving(), link.arriving()].map(of_edge),
+        scaled_weights: [link.leaving(), link.arriving()].map(of_edge),
         edge: link.edge(),
     })
 }

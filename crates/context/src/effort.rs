@@ -1,5 +1,16 @@
 //! The limits that keep a large graph's time and memory down.
 
+/// The networks are small, so further examples cost time and memory for little width.
+const MOST_EXAMPLES: usize = 600_000;
+/// With that many examples, a few passes are already thousands of steps.
+const FEWEST_EPOCHS: usize = 4;
+/// Several times as many, to show what the few passes give up.
+const UNABRIDGED_EPOCHS: usize = 16;
+/// The vectors of factors that any graph may have, about 13 MB for each side.
+const FREE_VECTORS: usize = 200_000;
+/// Further vectors for each edge, so that the factors' memory grows no faster than the graph's.
+const VECTORS_PER_EDGE: f64 = 0.4;
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Effort {
     pub most_examples: usize,
@@ -9,10 +20,14 @@ pub(crate) struct Effort {
 }
 
 impl Effort {
-    pub const UNLIMITED: Self =
-        Self { most_examples: usize::MAX, fewest_epochs: 16, factor_vectors: usize::MAX };
+    pub const UNLIMITED: Self = Self {
+        most_examples: usize::MAX,
+        fewest_epochs: UNABRIDGED_EPOCHS,
+        factor_vectors: usize::MAX,
+    };
 
     pub fn usual(edges: usize) -> Self {
-        Self { most_examples: 600_000, fewest_epochs: 4, factor_vectors: 200_000 + edges * 2 / 5 }
+        let factor_vectors = FREE_VECTORS + (edges as f64 * VECTORS_PER_EDGE) as usize;
+        Self { most_examples: MOST_EXAMPLES, fewest_epochs: FEWEST_EPOCHS, factor_vectors }
     }
 }

@@ -11,6 +11,7 @@ use crate::standardiser::Standardiser;
 
 /// A small graph is described several times over, until there are about this many rows.
 const ENOUGH_ROWS: usize = 30_000;
+/// Further copies of the same few edges would add time and nothing new.
 const MOST_COPIES: usize = 8;
 /// The share of the known weights that each further copy does not see. A network then meets each
 /// edge in several surroundings, and is slower to learn it by heart.
@@ -19,13 +20,19 @@ const THINNING: f64 = 0.3;
 const MOST_FEATURES: usize = 250_000_000;
 /// Edges for one task of the thread pool.
 const BLOCK: usize = 128;
+/// Ends are hidden at this multiple of the questions' rate, so that some examples are always whole.
+const HIDING_RATE: f64 = 0.85;
+/// Of this many examples with a blank node, [`ONE_END_CASES`] hide the first end, as many the
+/// second, and the rest both: few edges join two blank nodes.
+const HIDING_CASES: i32 = 20;
+const ONE_END_CASES: i32 = 9;
 
 /// One description of one edge.
 #[derive(Clone, Copy)]
 pub(crate) struct Example<'a> {
     pub inputs: &'a [f32],
     pub anchors: &'a [f32; ANCHORS],
-    pub level: f32,
+    pub scaled: f32,
     pub importance: f32,
 }
 
@@ -35,7 +42,7 @@ type Block = (Vec<f32>, Vec<[f32; ANCHORS]>);
 pub(crate) struct Examples {
     pub standardiser: Standardiser,
     copies: Vec<Vec<Block>>,
-    /// Each edge's level, and how much it counts.
+    /// Each edge's scaled weight, and how much it counts.
     targets: Vec<(f32, f32)>,
 }
 
@@ -80,7 +87,8 @@ impl Examples {
         let target = |&edge: &u32| {
             let odds =
                 training.shift.as_ref().and_then(|shift| shift.importance.get(edge as usize));
-            (describer.stored.levels[edge as usize], odds.map_or(1.0, |odds| odds.sqrt()))
+            // The root leans towards the questions, without letting a few edges carry the loss.
+            (describer.stored.scaled_weights[edge as usize], odds.map_or(1.0, |odds| odds.sqrt()))
         };
         Ok(Self { standardiser, copies, targets: edges.iter().map(target).collect() })
     }
@@ -92,13 +100,13 @@ impl Examples {
 
     /// An edge in the copy that `draw` picks.
     pub fn get(&self, row: usize, draw: usize) -> Example<'_> {
-        let ((inputs, anchors), width) =
-            (&self.copies[draw % self.copies.len()][row / BLOCK], self.standardiser.width());
-        let (level, importance) = self.targets[row];
+        let (inputs, anchors) = &self.copies[draw % self.copies.len()][row / BLOCK];
+        let width = self.standardiser.width();
+        let (scaled, importance) = self.targets[row];
         Example {
             inputs: &inputs[row % BLOCK * width..][..width],
             anchors: &anchors[row % BLOCK],
-            level,
+            scaled,
             importance,
         }
     }
@@ -108,15 +116,15 @@ impl Examples {
 fn draw_hidden(blank_nodes: &[(Scope, f64)], random: &mut Generator) -> [Hidden; 2] {
     let mut draw: f64 = random.random();
     let scope = blank_nodes.iter().find(|(_, share)| {
-        draw -= 0.85 * share;
+        draw -= HIDING_RATE * share;
         draw < 0.0
     });
-    match (scope.map(|&(scope, _)| scope), random.random_range(0..20)) {
+    match (scope.map(|&(scope, _)| scope), random.random_range(0..HIDING_CASES)) {
         (None, _) => [Hidden::Nothing; 2],
         (Some(Scope::Leaving), _) => [Hidden::Along, Hidden::Nothing],
         (Some(Scope::Arriving), _) => [Hidden::Nothing, Hidden::Along],
-        (Some(Scope::All), 0..9) => [Hidden::All, Hidden::Nothing],
-        (Some(Scope::All), 9..18) => [Hidden::Nothing, Hidden::All],
+        (Some(Scope::All), case) if case < ONE_END_CASES => [Hidden::All, Hidden::Nothing],
+        (Some(Scope::All), case) if case < 2 * ONE_END_CASES => [Hidden::Nothing, Hidden::All],
         (Some(Scope::All), _) => [Hidden::All; 2],
     }
 }

@@ -11,6 +11,7 @@ use edgecp_train::pinball;
 use crate::describe::ANCHORS;
 use crate::transform::Emphasis;
 
+/// An odd number, so that one is the median, and with the scale a whole number of vectors.
 pub(crate) const QUANTILES: usize = 31;
 pub(crate) const MEDIAN: usize = QUANTILES / 2;
 /// The quantiles and the scale, which fill two vectors.
@@ -26,6 +27,19 @@ pub(crate) const SHARES: [f32; SLOTS] = [
 
 /// The gap at an output of zero. Those of a normal distribution are all near it at these shares.
 const GAP: f32 = 0.15;
+/// An anchor whose logit is this far below the top gets no weight, rather than one so small that
+/// its products are subnormal and slow.
+const LOGIT_RANGE: f32 = 25.0;
+/// A gap or a scale with this logarithm is already below the precision of a scaled weight.
+const LEAST_LOG: f32 = -16.0;
+/// The largest gap and scale span several deviations of the weights. Larger ones would only let a
+/// bad step blow up.
+const MOST_LOG_GAP: f32 = 4.0;
+const MOST_LOG_SCALE: f32 = 2.0;
+/// Caps the weight of the outermost quantiles, whose gradients rest on few examples.
+const TAIL_DAMPING: f32 = 0.02;
+/// Brings the sum of the quantiles' weights to the order of one.
+const LOSS_DIVISOR: f32 = 64.0;
 
 /// One row's quantiles, with what their derivative needs.
 pub(crate) struct Head {
@@ -42,15 +56,17 @@ impl Head {
     #[inline(always)]
     pub fn new(outputs: &[f32; OUTPUTS], given: &[f32; ANCHORS]) -> Self {
         let (logits, rest) = outputs.split_at(ANCHORS);
-        let (mut choice, mut anchors, mut gaps) = ([0.0; ANCHORS], [0.0; ANCHORS], [0.0; SLOTS]);
+        let mut choice = [0.0; ANCHORS];
+        let mut anchors = [0.0; ANCHORS];
+        let mut gaps = [0.0; SLOTS];
         for slot in 0..ANCHORS {
             let present = given[slot].abs() < f32::INFINITY;
             anchors[slot] = if present { given[slot] } else { 0.0 };
             choice[slot] = if present { logits[slot] } else { f32::MIN };
         }
         let top = reduce([&choice; 2], f32::MIN, |logit, _| logit, greater);
-        for share in &mut choice {
-            *share = if *share > top - 25.0 { exp(*share - top) } else { 0.0 };
+        for logit in &mut choice {
+            *logit = if *logit > top - LOGIT_RANGE { exp(*logit - top) } else { 0.0 };
         }
         let total = reduce([&choice; 2], 0.0, |share, _| share, |a, b| a + b).recip();
         choice.iter_mut().for_each(|share| *share *= total);
@@ -58,9 +74,10 @@ impl Head {
 
         let log_scale = rest[QUANTILES];
         for slot in 0..SLOTS {
-            gaps[slot] = GAP * exp(greater(-16.0, lesser(4.0, rest[slot] + log_scale)));
+            gaps[slot] =
+                GAP * exp(greater(LEAST_LOG, lesser(MOST_LOG_GAP, rest[slot] + log_scale)));
         }
-        let scale = exp(greater(-16.0, lesser(2.0, log_scale)));
+        let scale = exp(greater(LEAST_LOG, lesser(MOST_LOG_SCALE, log_scale)));
         let mut quantiles = [centre + scale * rest[MEDIAN]; SLOTS];
         for step in 1..=MEDIAN {
             quantiles[MEDIAN + step] = quantiles[MEDIAN + step - 1] + gaps[MEDIAN + step];
@@ -78,7 +95,8 @@ impl Head {
         importance: f32,
         gradient: &mut [f32; OUTPUTS],
     ) -> f32 {
-        let (mut losses, mut slopes) = ([0.0; SLOTS], [0.0; SLOTS]);
+        let mut losses = [0.0; SLOTS];
+        let mut slopes = [0.0; SLOTS];
         let target = loss.emphasis.at(target).0;
         for slot in 0..SLOTS {
             let (position, steepness) = loss.emphasis.at(self.quantiles[slot]);
@@ -115,7 +133,11 @@ pub(crate) struct Loss {
 impl Loss {
     pub fn new(emphasis: Emphasis) -> Self {
         let weight = |share: f32| {
-            if share > 0.0 { (share * (1.0 - share) + 0.02).sqrt().recip() / 64.0 } else { 0.0 }
+            if share > 0.0 {
+                (share * (1.0 - share) + TAIL_DAMPING).sqrt().recip() / LOSS_DIVISOR
+            } else {
+                0.0
+            }
         };
         Self { emphasis, weights: SHARES.map(weight) }
     }
@@ -134,8 +156,8 @@ mod tests {
         let anchors =
             std::array::from_fn(|slot| if slot < PRESENT { (slot as f32).cos() } else { f32::NAN });
         for (slope, mirrored) in [(0.0, false), (0.4, false), (0.4, true)] {
-            let (loss, mut gradient) =
-                (Loss::new(Emphasis { slope, offset: 0.1, mirrored }), [0.0; OUTPUTS]);
+            let loss = Loss::new(Emphasis { slope, offset: 0.1, mirrored });
+            let mut gradient = [0.0; OUTPUTS];
             let found = Head::new(&values, &anchors).loss(&loss, 0.3, 2.0, &mut gradient);
 
             let constant = |values: &[f32]| Tensor::new(values, &Device::Cpu);
@@ -159,11 +181,11 @@ mod tests {
                     }?;
                 }
                 let quantile = (&centre + (offset * outputs.i(OUTPUTS - 1)?.exp()?)?)?;
-                let bend = |level: Tensor| {
-                    let exponent = level.affine(slope.into(), 0.1)?;
+                let bend = |scaled: Tensor| {
+                    let exponent = scaled.affine(slope.into(), 0.1)?;
                     let down = (exponent.neg()?.exp()? * f64::from(u8::from(mirrored)))?;
                     if slope == 0.0 {
-                        Ok(level)
+                        Ok(scaled)
                     } else {
                         (exponent.exp()? - down)? / f64::from(slope)
                     }

@@ -149,7 +149,7 @@ fn mean_loss(
             for (((outputs, gradient), example), anchors) in rows.zip(batch).zip(anchors) {
                 let importance = example.importance / batch.len() as f32;
                 total +=
-                    Head::new(outputs, anchors).loss(loss, example.level, importance, gradient);
+                    Head::new(outputs, anchors).loss(loss, example.scaled, importance, gradient);
             }
             total
         },

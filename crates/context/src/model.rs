@@ -15,7 +15,7 @@ use crate::head::{Head, Loss, OUTPUTS, QUANTILES};
 use crate::learn::learn;
 use crate::standardiser::Standardiser;
 use crate::transform::Transform;
-use crate::window::{Windows, caution, nominal_width};
+use crate::window::{Windows, nominal_width, penalty_share};
 
 /// Shortest intervals from the known weights around each edge.
 pub const CONTEXT: Method = Method {
@@ -42,7 +42,7 @@ pub struct Learned {
     range: Range,
     standardiser: Standardiser,
     networks: Vec<Mlp>,
-    caution: f64,
+    penalty_share: f64,
 }
 
 /// The trained model of [`CONTEXT`].
@@ -59,22 +59,29 @@ impl Context {
         let range = Range::new(weights.clone())?;
         let transform = Transform::new(&weights, &range);
         drop(weights);
-        let mut levels = vec![f32::NAN; training.graph.edge_count()];
+        training.settings.progress.check()?;
+        let mut scaled_weights = vec![f32::NAN; training.graph.edge_count()];
         for (edge, weight) in training.known() {
-            let level = Some(transform.level(weight)).filter(|level| level.is_finite());
-            *levels.get_mut(edge as usize).ok_or(Error::NoEdge(edge))? =
-                level.ok_or(Error::Diverged)?;
+            let scaled = Some(transform.scaled(weight)).filter(|scaled| scaled.is_finite());
+            *scaled_weights.get_mut(edge as usize).ok_or(Error::NoEdge(edge))? =
+                scaled.ok_or(Error::Diverged)?;
         }
-        let describer =
-            Describer::fit(training.graph.clone(), transform, levels, effort, &training.settings)?;
+        let describer = Describer::fit(
+            training.graph.clone(),
+            transform,
+            scaled_weights,
+            effort,
+            &training.settings,
+        )?;
         let examples = Examples::new(&describer, training, effort.most_examples)?;
         let networks =
             learn(&examples, &Loss::new(transform.emphasis()), &training.settings, effort)?;
-        let (surroundings, standardiser) = (describer.stored.clone(), examples.standardiser);
-        let caution = caution(training);
+        let surroundings = describer.stored.clone();
+        let standardiser = examples.standardiser;
+        let penalty_share = penalty_share(training);
         Ok(Self {
             describer,
-            learned: Learned { surroundings, range, standardiser, networks, caution },
+            learned: Learned { surroundings, range, standardiser, networks, penalty_share },
         })
     }
 
@@ -92,7 +99,7 @@ impl Context {
         Ok(Self { describer: Describer::restore(graph, surroundings.clone())?, learned })
     }
 
-    /// The networks' mean quantiles for each question, as levels.
+    /// The networks' mean quantiles for each question, as scaled weights.
     fn quantiles(&self, questions: &[Question]) -> Result<Vec<[f32; QUANTILES]>, Error> {
         let Learned { standardiser, networks, .. } = &self.learned;
         let mut rows = Rows::for_questions(questions.len());
@@ -124,9 +131,14 @@ impl Context {
 
 impl Forecaster for Context {
     fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error> {
-        let Learned { surroundings, range, caution, .. } = &self.learned;
-        let windows = Windows::new(alpha, &surroundings.transform, range, self.grid(), *caution);
-        Ok(self.quantiles(questions)?.iter().map(|levels| windows.ladder(levels)).collect())
+        let Learned { surroundings, range, penalty_share, .. } = &self.learned;
+        let windows =
+            Windows::new(alpha, &surroundings.transform, range, self.grid(), *penalty_share);
+        Ok(self
+            .quantiles(questions)?
+            .iter()
+            .map(|scaled_weights| windows.ladder(scaled_weights))
+            .collect())
     }
 
     fn size(&self, ladder: &Ladder) -> f64 {

@@ -5,10 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::describe::Rows;
 
-/// No input lies further out than this many deviations.
+/// No input lies further out than this many deviations, so that one outlier cannot swamp the rest.
 const REACH: f32 = 6.0;
 /// Enough blocks of rows to know each feature's spread.
 const SAMPLE: usize = 128;
+/// A feature with a smaller deviation varies only by rounding, and is dropped.
+const CONSTANT_BELOW: f64 = 1e-4;
+/// Limits how far a feature that hardly varies is magnified.
+const LEAST_DEVIATION: f64 = 0.05;
 
 /// Picks the features that vary, and gives them a mean of zero and a deviation of one.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -28,14 +32,17 @@ impl Standardiser {
             for ([count, sum, squares], value) in
                 present.map(|(moments, &value)| (moments, f64::from(value)))
             {
-                (*count, *sum, *squares) = (*count + 1.0, *sum + value, *squares + value * value);
+                *count += 1.0;
+                *sum += value;
+                *squares += value * value;
             }
         }
         let column = |(index, [count, sum, squares]): (usize, [f64; 3])| {
             let deviation = (squares / count - (sum / count).powi(2)).sqrt();
             // A network needs an input, even where nothing varies.
-            (deviation > 1e-4 || index == 0)
-                .then(|| (index, (sum / count) as f32, deviation.max(0.05).recip() as f32))
+            (deviation > CONSTANT_BELOW || index == 0).then(|| {
+                (index, (sum / count) as f32, deviation.max(LEAST_DEVIATION).recip() as f32)
+            })
         };
         let (kept, means, factors) = moments.into_iter().enumerate().filter_map(column).collect();
         Self { kept, means, factors }

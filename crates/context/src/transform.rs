@@ -5,10 +5,24 @@ use edgecp_method::Range;
 use edgecp_train::Scale;
 use serde::{Deserialize, Serialize};
 
-/// Weights are heavy-tailed if one in a thousand is this many times the typical one.
+/// Enough weights to know the quantiles below, without sorting them all.
+const SAMPLE: usize = 100_000;
+/// The shares between which "nearly all" sizes lie. A few outliers cannot move them.
+const BULK: [f64; 2] = [0.02, 0.98];
+/// The share at which the tail is judged: far out, but short of single outliers.
+const TAIL: f64 = 0.999;
+/// Weights are heavy-tailed if the tail is this many times the typical one. Lighter tails lose
+/// more by a curved scale, on which sums and differences are no longer simple, than they gain.
 const HEAVY: f64 = 8.0;
-/// A weight this many times beyond nearly all others, such as a code for "no data", is modelled as if
-/// it lay there. It would otherwise swamp the loss and every sum that it is in.
+/// Even one weight this many times the typical one would squash the rest on a straight scale.
+const FARTHEST_STRAIGHT: f64 = 100.0;
+/// Keeps a tail of exactly [`HEAVY`] on one side, whatever unit the weights are in.
+const ROUNDING: f64 = 1e-9;
+/// On a curved scale an error counts by this power of its weight. At 0 the large weights, which
+/// make most of the width, would be neglected, and at 1 a few of them would drown the rest.
+const EMPHASIS_POWER: f32 = 0.5;
+/// A weight this many times beyond nearly all others, such as a code for "no data", is modelled as
+/// if it lay there. It would otherwise swamp the loss and every sum that it is in.
 const OUTLIER: f64 = 1e4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -19,33 +33,34 @@ enum Curve {
     Asinh,
 }
 
-/// weight ↦ (curve(weight / unit) − centre) / spread, called a *level* of weight here.
+/// weight ↦ (curve(weight / unit) − centre) / spread, which gives the *scaled weight*.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Transform {
     curve: Curve,
-    /// The typical size of a weight. An *amount* is a weight in this unit.
+    /// The typical size of a weight. A *relative weight* is a weight in this unit.
     unit: f64,
     scale: Scale,
-    /// The least and the greatest training amount, short of outliers.
+    /// The least and the greatest training relative weight, short of outliers.
     limits: [f64; 2],
 }
 
 impl Transform {
     pub fn new(weights: &[f64], range: &Range) -> Self {
-        let sample = || weights.iter().step_by(weights.len() / 100_000 + 1);
+        let sample = || weights.iter().step_by(weights.len() / SAMPLE + 1);
         let mut sizes: Vec<_> =
             sample().map(|weight| weight.abs()).filter(|&size| size > 0.0).collect();
         sizes.sort_unstable_by(f64::total_cmp);
         let size = |share: f64| sizes.get((share * sizes.len() as f64) as usize).copied();
         let unit = size(0.5).unwrap_or(1.0);
-        let [small, large] = [0.02, 0.98].map(|share| size(share).unwrap_or(1.0));
+        let [small, large] = BULK.map(|share| size(share).unwrap_or(1.0));
         let bounded = |weight: f64| weight.clamp(-OUTLIER * large, OUTLIER * large) / unit;
         let mut limits = [0.0, 1.0].map(|share| bounded(range.quantile(share)));
         if limits[0] > 0.0 {
             limits[0] = limits[0].max(small / OUTLIER / unit);
         }
-        let heavy = size(0.999).is_some_and(|top| top > HEAVY * unit * (1.0 + 1e-9));
-        let curve = match (heavy || limits[0].abs().max(limits[1]) > 100.0, limits[0] > 0.0) {
+        let heavy = size(TAIL).is_some_and(|top| top > HEAVY * unit * (1.0 + ROUNDING));
+        let far_reaching = limits[0].abs().max(limits[1]) > FARTHEST_STRAIGHT;
+        let curve = match (heavy || far_reaching, limits[0] > 0.0) {
             (false, _) => Curve::Straight,
             (true, true) => Curve::Log,
             (true, false) => Curve::Asinh,
@@ -55,35 +70,36 @@ impl Transform {
         Self { scale: Scale::of(&bent), ..unscaled }
     }
 
-    fn bend(&self, amount: f64) -> f64 {
+    /// The curve at a relative weight, which is first brought within the limits.
+    fn bend(&self, relative: f64) -> f64 {
         let [least, most] = self.limits;
-        let amount = if amount < least {
+        let relative = if relative < least {
             least
-        } else if amount > most {
+        } else if relative > most {
             most
         } else {
-            amount
+            relative
         };
         match self.curve {
-            Curve::Straight => amount,
-            Curve::Log => amount.ln(),
-            Curve::Asinh => amount.asinh(),
+            Curve::Straight => relative,
+            Curve::Log => relative.ln(),
+            Curve::Asinh => relative.asinh(),
         }
     }
 
-    /// The level of a weight.
-    pub fn level(&self, weight: f64) -> f32 {
-        self.level_of_amount(weight / self.unit)
+    /// The scaled weight of a weight.
+    pub fn scaled(&self, weight: f64) -> f32 {
+        self.scaled_from_relative(weight / self.unit)
     }
 
-    /// The level of the nearest amount within the limits. NaN stays NaN.
-    pub fn level_of_amount(&self, amount: f64) -> f32 {
-        self.scale.shrink(self.bend(amount))
+    /// The scaled weight of the nearest relative weight within the limits. NaN stays NaN.
+    pub fn scaled_from_relative(&self, relative: f64) -> f32 {
+        self.scale.shrink(self.bend(relative))
     }
 
-    /// The weight at a level.
-    pub fn weight(&self, level: f32) -> f64 {
-        let bent = self.scale.restore(level);
+    /// The weight at a scaled weight.
+    pub fn weight(&self, scaled: f32) -> f64 {
+        let bent = self.scale.restore(scaled);
         self.unit
             * match self.curve {
                 Curve::Straight => bent,
@@ -92,10 +108,10 @@ impl Transform {
             }
     }
 
-    /// The amount at a level, quickly and to a few digits.
+    /// The relative weight at a scaled weight, quickly and to a few digits.
     #[inline(always)]
-    pub fn amount(&self, level: f32) -> f32 {
-        let bent = self.scale.restore(level) as f32;
+    pub fn relative(&self, scaled: f32) -> f32 {
+        let bent = self.scale.restore(scaled) as f32;
         match self.curve {
             Curve::Straight => bent,
             Curve::Log => exp(bent),
@@ -110,8 +126,9 @@ impl Transform {
 
     /// The scale on which errors are measured in training.
     pub fn emphasis(&self) -> Emphasis {
-        let power = if self.curve == Curve::Straight { 0.0 } else { 0.5 };
-        let (slope, offset) = (power * self.scale.spread as f32, power * self.scale.centre as f32);
+        let power = if self.curve == Curve::Straight { 0.0 } else { EMPHASIS_POWER };
+        let slope = power * self.scale.spread as f32;
+        let offset = power * self.scale.centre as f32;
         Emphasis { slope, offset, mirrored: self.curve == Curve::Asinh }
     }
 }
@@ -127,14 +144,15 @@ pub(crate) struct Emphasis {
 }
 
 impl Emphasis {
-    /// Where a level lies on the scale of the loss, and that scale's slope there.
+    /// Where a scaled weight lies on the scale of the loss, and that scale's slope there.
     #[inline(always)]
-    pub fn at(self, level: f32) -> (f32, f32) {
+    pub fn at(self, scaled: f32) -> (f32, f32) {
         if self.slope == 0.0 {
-            return (level, 1.0);
+            return (scaled, 1.0);
         }
-        let exponent = self.slope * level + self.offset;
-        let (up, down) = (exp(exponent), if self.mirrored { exp(-exponent) } else { 0.0 });
+        let exponent = self.slope * scaled + self.offset;
+        let up = exp(exponent);
+        let down = if self.mirrored { exp(-exponent) } else { 0.0 };
         ((up - down) / self.slope, up + down)
     }
 }

@@ -4,23 +4,33 @@ use edgecp_conformal::{Alpha, Grid, Ladder};
 use edgecp_method::{Range, Training, outer_rungs};
 
 use crate::head::{MEDIAN, QUANTILES, SHARES};
-
 use crate::transform::Transform;
 
 /// The quantiles, and the two ends of the distribution.
 const KNOTS: usize = QUANTILES + 2;
-/// What each rung leaves out, as a multiple of α.
+/// What each rung leaves out, as a multiple of α. They are closest near 1, where calibration lands.
 const MISSES: [f64; 9] = [5.0, 2.5, 1.7, 1.3, 1.0, 0.75, 0.5, 0.25, 0.05];
 /// The rung that leaves out α.
 const NOMINAL: usize = 4;
+/// A quarter of Winkler's penalty costs almost no width, and keeps a window from turning its back
+/// on a long tail for a tiny gain.
+const LEAST_PENALTY_SHARE: f64 = 0.25;
+/// What is added for blanks that are far from random. It brings the tails near to equal.
+const ADDED_PENALTY_SHARE: f64 = 0.65;
+/// Blanks are that far from random once this share of the evidence is missing or unlike them.
+const FULL_UNLIKENESS: f64 = 0.5;
+/// The distribution ends this many of its outermost gaps beyond the last quantile, since tails thin
+/// out.
+const TAIL_GAPS: f32 = 2.0;
+/// Costs that differ by this share differ only by rounding.
+const ROUNDING: f64 = 1e-9;
 
 /// Windows of one mass are compared by their width plus this share of Winkler's penalty for their
 /// expected miss. At 0 the shortest wins, and at 1 the one with equal tails.
 ///
-/// A quarter costs almost no width, and keeps a window from turning its back on a long tail for a
-/// tiny gain. The less the blanks resemble a random sample, the less sure their coverage is, and the
+/// The less the blanks resemble a random sample, the less sure their coverage is, and the
 /// more it matters how far the misses fall outside.
-pub(crate) fn caution(training: &Training) -> f64 {
+pub(crate) fn penalty_share(training: &Training) -> f64 {
     let unlikeness = training.shift.as_ref().map_or(0.0, |shift| {
         let odds =
             training.fit.edges.iter().filter_map(|&edge| shift.importance.get(edge as usize));
@@ -29,7 +39,7 @@ pub(crate) fn caution(training: &Training) -> f64 {
         // The share of the training edges that weighting by these odds would in effect give up.
         shift.cold_share().max(1.0 - sum * sum / squares / odds.count() as f64)
     });
-    0.25 + 0.65 * (2.0 * unlikeness).min(1.0)
+    LEAST_PENALTY_SHARE + ADDED_PENALTY_SHARE * (unlikeness / FULL_UNLIKENESS).min(1.0)
 }
 
 /// A place in the distribution: a knot, and how far it is from there to the next.
@@ -69,7 +79,7 @@ impl<'a> Windows<'a> {
         transform: &'a Transform,
         range: &Range,
         grid: Grid,
-        caution: f64,
+        penalty_share: f64,
     ) -> Self {
         let place = |at: f64| {
             let knot = (1..KNOTS - 1).take_while(|&knot| share(knot) <= at).count();
@@ -78,24 +88,26 @@ impl<'a> Windows<'a> {
         let candidates = MISSES.map(|multiple| {
             // The odds are scaled rather than the share, which therefore stays below 1.
             let miss = multiple * alpha.get() / (1.0 + (multiple - 1.0) * alpha.get());
-            // The quantile function is straight between knots, so a shortest window has an end on one.
+            // The quantile function is straight between knots, so a shortest window has an end on
+            // one.
             let tails = (0..KNOTS).map(share).take_while(|&tail| tail <= miss);
             let lowers = tails.flat_map(|tail| [tail, miss - tail]);
             lowers.map(|below| [place(below), place(1.0 - miss + below)]).collect()
         });
-        let (margin, miss_price) = (grid.step() / 2.0, caution * 2.0 / alpha.get());
+        let margin = grid.step() / 2.0;
+        let miss_price = penalty_share * 2.0 / alpha.get();
         Self { transform, outer: outer_rungs(range), margin, miss_price, candidates }
     }
 
-    /// `levels` are the edge's quantiles.
-    pub fn ladder(&self, levels: &[f32]) -> Ladder {
+    /// The cheapest window of each mass, nested, from an edge's quantiles as scaled weights.
+    pub fn ladder(&self, quantiles: &[f32]) -> Ladder {
         let [least, most] = self.outer[0];
-        let tail = |outer: f32, inner: f32| outer + 2.0 * (outer - inner);
+        let tail = |outer: f32, inner: f32| outer + TAIL_GAPS * (outer - inner);
         let knots: [f64; KNOTS] = std::array::from_fn(|knot| {
             let weight = self.transform.weight(match knot {
-                0 => tail(levels[0], levels[1]),
-                1..=QUANTILES => levels[knot - 1],
-                _ => tail(levels[QUANTILES - 1], levels[QUANTILES - 2]),
+                0 => tail(quantiles[0], quantiles[1]),
+                1..=QUANTILES => quantiles[knot - 1],
+                _ => tail(quantiles[QUANTILES - 1], quantiles[QUANTILES - 2]),
             });
             if weight < least {
                 least
@@ -128,7 +140,7 @@ impl<'a> Windows<'a> {
             for &[lower, upper] in &self.candidates[rung] {
                 let cost = at(&as_lower, lower) + at(&as_upper, upper);
                 // Windows of one cost are told apart by their order, not by rounding.
-                if cost < cheapest * (1.0 - 1e-9) {
+                if cost < cheapest * (1.0 - ROUNDING) {
                     (best, cheapest) = ([lower, upper], cost);
                 }
             }

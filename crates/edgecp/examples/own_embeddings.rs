@@ -25,13 +25,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let ladders = band.ladders(&calibration.pairs)?;
     let scores: Vec<_> =
         ladders.iter().zip(&calibration.weights).map(|(ladder, &y)| ladder.score(y)).collect();
-    let level = quantile(&scores, alpha);
+    let threshold = quantile(&scores, alpha);
 
-    let intervals = band.ladders(&test.pairs)?.into_iter().map(|ladder| ladder.interval(level));
+    let intervals = band.ladders(&test.pairs)?.into_iter().map(|ladder| ladder.interval(threshold));
     let covered =
         intervals.zip(&test.weights).filter(|(interval, y)| interval.contains(**y)).count();
     println!(
-        "radius {:.3}, scale {level:.2}, {covered} of {} covered",
+        "radius {:.3}, scale {threshold:.2}, {covered} of {} covered",
         band.radius(),
         test.pairs.len()
     );

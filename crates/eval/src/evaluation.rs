@@ -5,12 +5,18 @@ use serde::Serialize;
 
 use crate::metrics::coverage_by;
 use crate::plot::{self, Axes, Series};
-use crate::{Block, Cell, Mark, Metrics, Report, Table, Trial, coverage_error, figure, percent};
+use crate::{
+    Block, Cell, Mark, Metrics, Report, SHORTFALL_ERRORS, Table, Trial, coverage_error, figure,
+    percent,
+};
 
+/// Coverage is plotted by fifths, which show a trend and still hold enough edges each.
 const BINS: usize = 5;
+/// The alphas at which coverage is plotted: the usual ones, and enough others to draw a line.
 const ALPHAS: [f64; 7] = [0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.01];
-/// The edges whose intervals are drawn, and those that are answered again for each alpha.
+/// The edges whose intervals are drawn. More bars would run together.
 const DRAWN: usize = 120;
+/// The edges that are answered again for each alpha. More would take time and hardly move the line.
 const REPEATED: usize = 20_000;
 
 /// How one method did.
@@ -65,7 +71,7 @@ impl Evaluation {
         let graph = &folds.training().graph;
         let alpha = folds.training().settings.alpha;
         let degrees = graph.degrees();
-        let lesser = |&edge: &u32| {
+        let lesser_degree = |&edge: &u32| {
             graph.ends()[edge as usize].map(|end| degrees[end as usize]).into_iter().min()
         };
         let outcome = |method: &Method| {
@@ -95,7 +101,7 @@ impl Evaluation {
                     Vec::new()
                 },
                 coverage_by_degree: binned(
-                    test.edges.iter().filter_map(lesser).map(f64::from).collect(),
+                    test.edges.iter().filter_map(lesser_degree).map(f64::from).collect(),
                 ),
                 drawn: drawn.into_iter().step_by(stride(DRAWN)).collect(),
             })
@@ -117,8 +123,8 @@ impl Evaluation {
         let row = |outcome: &Outcome| {
             let Metrics { coverage, width, median_width, ssc, winkler, mae } = outcome.metrics;
             let error = coverage_error(self.alpha, outcome.calibration_size, self.hidden);
-            let coverage =
-                Cell::from(percent(coverage)).marked(Mark::Bad, coverage < level - 3.0 * error);
+            let coverage = Cell::from(percent(coverage))
+                .marked(Mark::Bad, coverage < level - SHORTFALL_ERRORS * error);
             let mut row = vec![outcome.method.into(), coverage];
             row.extend([width, median_width, winkler, mae].map(|value| figure(value).into()));
             row.extend([

@@ -25,5 +25,5 @@ mod trial;
 pub use evaluation::{Evaluation, Outcome};
 pub use metrics::{Metrics, size_stratified_coverage};
 pub use report::{Block, Cell, Mark, Report, Table, figure, percent};
-pub use spread::{Spread, coverage_error};
+pub use spread::{SHORTFALL_ERRORS, Spread, coverage_error};
 pub use trial::Trial;

@@ -3,6 +3,8 @@
 use edgecp_method::{Alpha, Interval};
 use serde::{Deserialize, Serialize};
 
+/// Widths that differ by this share of the bounds' size differ only by rounding.
+const ROUNDING: f64 = 1e-12;
 /// The bins of size-stratified coverage, as in MAPIE.
 const BINS: usize = 3;
 
@@ -56,7 +58,7 @@ impl Metrics {
 pub fn size_stratified_coverage(intervals: &[Interval], truth: &[f64], bins: usize) -> Option<f64> {
     let widths: Vec<_> = intervals.iter().map(Interval::width).collect();
     let size = intervals.iter().map(|one| one.lower.abs().max(one.upper.abs())).fold(0.0, f64::max);
-    if widths.iter().all(|width| (width - widths[0]).abs() <= 1e-12 * size) {
+    if widths.iter().all(|width| (width - widths[0]).abs() <= ROUNDING * size) {
         return None;
     }
     coverage_by(&widths, intervals, truth, bins).into_iter().reduce(f64::min)

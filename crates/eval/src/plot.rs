@@ -8,7 +8,23 @@ use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
-const FONT: &str = "sans-serif";
+/// Fonts, large enough to read when a page shrinks a plot.
+const LABEL: (&str, u32) = ("sans-serif", 15);
+const TITLE: (&str, u32) = ("sans-serif", 19);
+/// A plot's size in pixels, so that two fit side by side.
+const WIDTH: u32 = 540;
+const HEIGHT: u32 = 340;
+/// Room for the longest name of a method.
+const LEGEND_WIDTH: u32 = 140;
+/// Room for a title and an axis, and then for each row's label.
+const FRAME_HEIGHT: u32 = 100;
+const STRIP_HEIGHT: u32 = 22;
+/// More labels on an axis would touch.
+const TICKS: usize = 7;
+/// Faint, so that grid lines stay behind the data.
+const GRID_OPACITY: f64 = 0.15;
+/// The share of a range that is left free at each end, so that no dot is cut.
+const PADDING: f64 = 0.05;
 const GREY: RGBColor = RGBColor(97, 110, 124);
 const MISS: RGBColor = RGBColor(200, 40, 30);
 /// Okabe and Ito's colours, which stay apart for colour-blind readers, and then darker ones.
@@ -78,8 +94,8 @@ pub struct Strip {
 pub fn lines(axes: Axes, series: &[Series], ideal: [[f64; 2]; 2]) -> Plot {
     let points = || series.iter().flat_map(|line| &line.points).chain(&ideal);
     let ranges = [0, 1].map(|axis| padded(points().map(|point| point[axis])));
-    draw(axes.title, 340, |area| {
-        let (area, legend) = area.split_horizontally(400);
+    draw(axes.title, HEIGHT, |area| {
+        let (area, legend) = area.split_horizontally(WIDTH - LEGEND_WIDTH);
         let mut chart = chart(&area, axes, ranges, 52, &tick)?;
         chart.draw_series(DashedLineSeries::new(ideal.map(|[x, y]| (x, y)), 6, 4, GREY.into()))?;
         let shown = series
@@ -92,7 +108,7 @@ pub fn lines(axes: Axes, series: &[Series], ideal: [[f64; 2]; 2]) -> Plot {
                 LineSeries::new(points, colour.filled().stroke_width(2)).point_size(3),
             )?;
             legend.draw(&Circle::new((6, top + 5), 4, colour.filled()))?;
-            legend.draw(&Text::new(line.name.clone(), (15, top), (FONT, 15)))?;
+            legend.draw(&Text::new(line.name.clone(), (15, top), LABEL))?;
         }
         Ok(())
     })
@@ -123,14 +139,12 @@ pub fn strips(axes: Axes, strips: &[Strip], ruler: Ruler) -> Plot {
         Ruler::Logarithmic => format!("{:.*}", (1.0 - x.floor()).max(0.0) as usize, 10f64.powf(*x)),
     };
     let values = strips.iter().flat_map(|strip| strip.values.iter().chain(&strip.reference));
-    let (rows, across) = (
-        strips.len() as f64,
-        match ruler {
-            Ruler::Around { ideal, reach } => padded([ideal - reach, ideal + reach].into_iter()),
-            Ruler::Logarithmic => padded(values.map(|&value| place(value))),
-        },
-    );
-    draw(axes.title, 100 + 22 * strips.len() as u32, |area| {
+    let rows = strips.len() as f64;
+    let across = match ruler {
+        Ruler::Around { ideal, reach } => padded([ideal - reach, ideal + reach].into_iter()),
+        Ruler::Logarithmic => padded(values.map(|&value| place(value))),
+    };
+    draw(axes.title, FRAME_HEIGHT + STRIP_HEIGHT * strips.len() as u32, |area| {
         let mut chart = chart(area, axes, [across.clone(), 0.5 - rows..0.5], 125, &label)?;
         if let Ruler::Around { ideal, .. } = ruler {
             chart.draw_series(DashedLineSeries::new(
@@ -142,10 +156,10 @@ pub fn strips(axes: Axes, strips: &[Strip], ruler: Ruler) -> Plot {
         }
         for (row, strip) in (0..).map(|row| -f64::from(row)).zip(strips) {
             let (_, height) = chart.backend_coord(&(0.0, row));
-            area.draw(&Text::new(strip.name.clone(), (12, height - 5), (FONT, 15)))?;
+            area.draw(&Text::new(strip.name.clone(), (12, height - 5), LABEL))?;
             chart.draw_series([PathElement::new(
                 [(across.start, row), (across.end, row)],
-                GREY.mix(0.15),
+                GREY.mix(GRID_OPACITY),
             )])?;
             chart.draw_series(
                 strip
@@ -164,7 +178,7 @@ pub fn strips(axes: Axes, strips: &[Strip], ruler: Ruler) -> Plot {
                 } else {
                     (format!("{mean:.1} →"), x - 54)
                 };
-                area.draw(&Text::new(text, (x, height - 5), (FONT, 15)))?;
+                area.draw(&Text::new(text, (x, height - 5), LABEL))?;
             }
         }
         Ok(())
@@ -176,7 +190,7 @@ pub fn intervals(title: &str, cases: &[(Interval, f64)]) -> Plot {
     let values =
         cases.iter().flat_map(|(interval, truth)| [interval.lower, interval.upper, *truth]);
     let ranges = [0.0..cases.len() as f64 + 1.0, padded(values)];
-    draw(title, 340, |area| {
+    draw(title, HEIGHT, |area| {
         let axes = Axes { title, x: "hidden edges, by prediction", y: "weight" };
         let mut chart = chart(area, axes, ranges, 70, &tick)?;
         for (x, &(interval, truth)) in (1..).map(f64::from).zip(cases) {
@@ -196,7 +210,7 @@ fn draw(
 ) -> Plot {
     let mut svg = String::new();
     let drawn = (|| {
-        let area = SVGBackend::with_string(&mut svg, (540, height)).into_drawing_area();
+        let area = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
         area.fill(&WHITE)?;
         content(&area)?;
         Drawn::Ok(area.present()?)
@@ -216,16 +230,16 @@ fn chart<'a, 'b>(
     x_label: &dyn Fn(&f64) -> String,
 ) -> Result<Chart<'a, 'b>, Box<dyn Error>> {
     let mut builder = ChartBuilder::on(area);
-    builder
-        .caption(axes.title, (FONT, 19))
-        .margin(12)
-        .x_label_area_size(42)
-        .y_label_area_size(left);
+    builder.caption(axes.title, TITLE).margin(12).x_label_area_size(42).y_label_area_size(left);
     let mut chart = builder.build_cartesian_2d(x, y)?;
     let mut mesh = chart.configure_mesh();
-    mesh.x_desc(axes.x).y_desc(axes.y).x_labels(7).y_labels(if axes.y.is_empty() { 0 } else { 7 });
-    mesh.x_label_formatter(x_label).y_label_formatter(&tick).label_style((FONT, 15));
-    mesh.max_light_lines(0).bold_line_style(GREY.mix(0.15)).axis_style(GREY).draw()?;
+    mesh.x_desc(axes.x).y_desc(axes.y).x_labels(TICKS).y_labels(if axes.y.is_empty() {
+        0
+    } else {
+        TICKS
+    });
+    mesh.x_label_formatter(x_label).y_label_formatter(&tick).label_style(LABEL);
+    mesh.max_light_lines(0).bold_line_style(GREY.mix(GRID_OPACITY)).axis_style(GREY).draw()?;
     Ok(chart)
 }
 
@@ -240,6 +254,6 @@ fn tick(value: &f64) -> String {
 fn padded(values: impl Iterator<Item = f64>) -> Range<f64> {
     let finite = values.filter(|value| value.abs() < 1e300).map(|value| (value, value));
     let (least, most) = finite.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0));
-    let room = (0.05 * (most - least)).max(1e-3 * most.abs()).max(1e-12);
+    let room = (PADDING * (most - least)).max(1e-3 * most.abs()).max(1e-12);
     least - room..most + room
 }

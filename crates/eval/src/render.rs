@@ -26,7 +26,8 @@ impl Report {
 
     /// Markdown, and the `(path, SVG)` of each plot that it links to. The paths start with `stem`.
     pub fn to_markdown(&self, stem: &str) -> (String, Vec<(String, String)>) {
-        let (mut parts, mut files) = (vec![format!("# {}", self.title)], Vec::new());
+        let mut parts = vec![format!("# {}", self.title)];
+        let mut files = Vec::new();
         for block in &self.blocks {
             parts.push(match block {
                 Block::Heading(text) => format!("## {text}"),
@@ -134,7 +135,8 @@ impl fmt::Display for Table {
             for (column, cell) in line.iter().enumerate() {
                 let lengths =
                     lines.iter().filter_map(|line| Some(line.get(column)?.chars().count()));
-                let (width, gap) = (lengths.max().unwrap_or(0), if column > 0 { "  " } else { "" });
+                let width = lengths.max().unwrap_or(0);
+                let gap = if column > 0 { "  " } else { "" };
                 if column < self.labels {
                     write!(f, "{gap}{cell:<width$}")?
                 } else {

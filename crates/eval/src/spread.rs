@@ -2,6 +2,10 @@
 
 use edgecp_method::Alpha;
 
+/// A coverage this many standard errors below the level is marked as short. Chance alone does that
+/// about once in 700 times.
+pub const SHORTFALL_ERRORS: f64 = 3.0;
+
 /// A figure's mean over runs, and its sample standard deviation.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Spread {
@@ -17,7 +21,8 @@ impl Spread {
     /// The spread of the values, if there are any.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
         let values: Vec<_> = values.into_iter().collect();
-        let (runs, freedom) = (values.len(), values.len().checked_sub(1)?);
+        let runs = values.len();
+        let freedom = values.len().checked_sub(1)?;
         let mean = values.iter().sum::<f64>() / runs as f64;
         let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
         Some(Self {

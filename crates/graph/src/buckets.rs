@@ -14,7 +14,8 @@ pub struct Buckets<T> {
 }
 
 impl<T: Copy + Default> Buckets<T> {
-    /// Sorts `(key, item)` pairs in two passes. Those with a key of `key_count` or more are left out.
+    /// Sorts `(key, item)` pairs in two passes. Those with a key of `key_count` or more are left
+    /// out.
     pub fn new(key_count: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         let pairs = pairs.filter(|&(key, _)| (key as usize) < key_count);
         // Counting two places on puts a key's start one place on. It serves there as the key's next

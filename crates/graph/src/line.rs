@@ -52,7 +52,9 @@ impl LineOperator {
     /// The operator of a graph's line graph.
     pub fn new(graph: &Graph) -> Self {
         let kind = graph.kind();
-        let (mut collect, mut spread, mut own) = (Vec::new(), Vec::new(), Vec::new());
+        let mut collect = Vec::new();
+        let mut spread = Vec::new();
+        let mut own = Vec::new();
         for ((edge, &ends), before) in (0..).zip(graph.ends()).zip(predecessor_counts(graph)) {
             let scale = ((before + 1) as f32).sqrt().recip();
             collect.extend(heads(kind, ends).map(|node| (node, edge, scale)));

@@ -56,8 +56,8 @@ impl Neighbours {
     pub fn new(graph: &Graph) -> Self {
         let edges = graph.ends().iter().copied().zip(0u32..);
         let edges = edges.filter(|([source, target], _)| source != target);
-        // Edges are sorted by their ends. So each node's targets are in order already, a stable sort
-        // by target puts its sources in order, and the two lists only need merging.
+        // Edges are sorted by their ends. So each node's targets are in order already, a stable
+        // sort by target puts its sources in order, and the two lists only need merging.
         let by_target = edges.clone().map(|([source, target], edge)| (target, (source, edge)));
         let by_target = Buckets::new(graph.node_count(), by_target);
         let mut by_source = edges.peekable();

@@ -23,7 +23,8 @@ impl Scope {
         }
     }
 
-    /// The scope in which an edge belongs to its source, and that in which it belongs to its target.
+    /// The scope in which an edge belongs to its source, and that in which it belongs to its
+    /// target.
     pub fn of_ends(kind: Kind) -> [Self; 2] {
         if kind == Kind::Directed { [Self::Leaving, Self::Arriving] } else { [Self::All; 2] }
     }

@@ -7,8 +7,17 @@ use edgecp_linalg::vectorized;
 
 use crate::operation::with_values;
 
+/// The decay rates of the two moments, as Kingma and Ba advise.
 const BETAS: [f32; 2] = [0.9, 0.999];
+/// Their guard against dividing by zero.
 const EPSILON: f32 = 1e-8;
+/// Dead neurons decay towards subnormal numbers, which many processors handle slowly. So a smaller
+/// gradient, whose square would come near them, is set to zero.
+const LEAST_SLOPE: f32 = 1e-15;
+/// The same for the two moments, which are only ever multiplied by factors near one.
+const LEAST_MOMENTS: [f32; 2] = [1e-30, 1e-35];
+/// The same for a parameter, which is multiplied by other small numbers.
+const LEAST_VALUE: f32 = 1e-12;
 
 /// The settings of [`Adam`].
 #[derive(Debug, Clone, Copy, Default)]
@@ -82,14 +91,13 @@ fn update(
     corrections: [f32; 2],
     AdamSettings { rate, penalty, decay }: AdamSettings,
 ) {
-    // Dead neurons decay towards subnormal numbers, which many processors handle slowly.
     let flush = |value: f32, least: f32| if value.abs() < least { 0.0 } else { value };
     for (((value, slope), first), second) in values.iter_mut().zip(gradient).zip(first).zip(second)
     {
-        let slope = flush(slope + penalty * *value, 1e-15);
-        *first = flush(BETAS[0] * *first + (1.0 - BETAS[0]) * slope, 1e-30);
-        *second = flush(BETAS[1] * *second + (1.0 - BETAS[1]) * slope * slope, 1e-35);
+        let slope = flush(slope + penalty * *value, LEAST_SLOPE);
+        *first = flush(BETAS[0] * *first + (1.0 - BETAS[0]) * slope, LEAST_MOMENTS[0]);
+        *second = flush(BETAS[1] * *second + (1.0 - BETAS[1]) * slope * slope, LEAST_MOMENTS[1]);
         let direction = *first * corrections[0] / ((*second * corrections[1]).sqrt() + EPSILON);
-        *value = flush(*value * (1.0 - rate * decay) - rate * direction, 1e-12);
+        *value = flush(*value * (1.0 - rate * decay) - rate * direction, LEAST_VALUE);
     }
 }

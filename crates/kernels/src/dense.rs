@@ -7,7 +7,14 @@ use crate::step::add;
 use crate::workspace::Buffer;
 use crate::{Step, Workspace};
 
+/// Rows that go through all the layers together: whole tiles of the product, and few enough to stay
+/// in cache.
 const BLOCK: usize = 96;
+/// Each task sums a gradient of its own, so more tasks balance better but take memory and adding
+/// up.
+const MOST_TASKS: usize = 24;
+/// A smaller task would not repay that gradient.
+const FEWEST_TASK_ROWS: usize = 6 * BLOCK;
 
 /// A step with its share of one pass.
 #[derive(Clone, Copy)]
@@ -26,7 +33,7 @@ impl Bound<'_> {
 
 /// The rows for one task. It depends on the rows alone, so that sums keep their order.
 pub(crate) fn task_rows(rows: usize) -> usize {
-    rows.div_ceil(24).max(6 * BLOCK).next_multiple_of(BLOCK)
+    rows.div_ceil(MOST_TASKS).max(FEWEST_TASK_ROWS).next_multiple_of(BLOCK)
 }
 
 /// Adds the tasks' gradients to `total`, in order.
@@ -75,7 +82,8 @@ pub(crate) fn backward(
     input_needed: bool,
     workspace: &Workspace,
 ) -> Buffer {
-    let (inputs, outputs) = (run[0].inputs(), run[run.len() - 1].step.width);
+    let inputs = run[0].inputs();
+    let outputs = run[run.len() - 1].step.width;
     let rows = values[0].len() / inputs;
     let per_task = task_rows(rows);
     let widest = run.iter().map(|layer| layer.step.width).max().unwrap_or(0);
@@ -101,7 +109,8 @@ pub(crate) fn backward(
                 .copy_from_slice(&gradient[first * outputs..][..count * outputs]);
             let mut rest = &mut sums[..];
             for (depth, layer) in run.iter().enumerate().rev() {
-                let (from, width) = (layer.inputs(), layer.step.width);
+                let from = layer.inputs();
+                let width = layer.step.width;
                 let (earlier, own) = rest.split_at_mut(rest.len() - layer.step.parameter_count());
                 let (weight_sums, bias_sums) = own.split_at_mut(layer.weights.len());
                 rest = earlier;

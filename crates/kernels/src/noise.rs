@@ -2,6 +2,7 @@
 
 use edgecp_linalg::vectorized;
 
+/// Two rounds of xor-shift and multiply, with the constants of MurmurHash3's finaliser.
 #[inline(always)]
 pub(crate) fn scramble(counter: u32) -> u32 {
     let bits = (counter ^ (counter >> 16)).wrapping_mul(0x85EB_CA6B);

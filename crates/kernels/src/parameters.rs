@@ -1,7 +1,7 @@
 //! A network's parameters, in tensors that are too small for candle's own thread pool.
 //!
-//! candle adds each gradient to a tensor of zeros, and hands a sum of 65,536 values or more to a pool
-//! whose threads spin while they wait. That takes cores from rayon's, and only an environment
+//! candle adds each gradient to a tensor of zeros, and hands a sum of 65,536 values or more to a
+//! pool whose threads spin while they wait. That takes cores from rayon's, and only an environment
 //! variable limits it. So no tensor that has a gradient may be so large.
 
 use std::sync::{Arc, LazyLock};

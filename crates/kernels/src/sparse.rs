@@ -80,7 +80,8 @@ impl Compressed {
                 || {
                     for (line, row) in (first..).zip(block.chunks_exact_mut(width)) {
                         let entries = self.0.get(line);
-                        // The models' rows are 64 or 3 wide, and sums of a fixed width stay in registers.
+                        // The models' rows are 64 or 3 wide, and sums of a fixed width stay in
+                        // registers.
                         let done = combine::<64>(row, 0, entries, dense);
                         let done = combine::<3>(row, done, entries, dense);
                         combine::<1>(row, done, entries, dense);

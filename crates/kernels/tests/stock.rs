@@ -15,7 +15,8 @@ fn matrix(values: Vec<f32>, columns: usize) -> Result<Tensor> {
 
 fn assert_close(ours: &Tensor, stock: &Tensor) -> Result<()> {
     let largest = |tensor: &Tensor| tensor.abs()?.flatten_all()?.max(0)?.to_scalar::<f32>();
-    let (error, size) = (largest(&(ours - stock)?)?, largest(stock)?);
+    let error = largest(&(ours - stock)?)?;
+    let size = largest(stock)?;
     assert!(size > 0.0 && error <= 1e-4 * size, "{error} in {size}");
     Ok(())
 }
@@ -92,8 +93,8 @@ fn dense_and_sparse_steps_match() -> Result<()> {
 #[test]
 fn dropout_matches_given_its_mask() -> Result<()> {
     let network = Network::new(vec![Step::dense(4, 32).relu(0.25)]);
-    let (parameters, input) =
-        (Var::new(wave(network.parameter_count(), 1.3), &Device::Cpu)?, wave(4 * 900, 0.9));
+    let parameters = Var::new(wave(network.parameter_count(), 1.3), &Device::Cpu)?;
+    let input = wave(4 * 900, 0.9);
     let forward =
         |noise| network.forward(input.clone().into(), &parameters, noise, &Workspace::default());
     let kept = |noise| forward(noise)?.detach().gt(0.0)?.to_dtype(candle_core::DType::F32);

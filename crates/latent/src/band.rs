@@ -52,7 +52,7 @@ impl LatentBand {
         })
     }
 
-    /// For each pair, the prediction at level 0 and the band at level 1.
+    /// For each pair, the prediction at score 0 and the band at score 1.
     pub fn ladders(&self, pairs: &[[u32; 2]]) -> Result<Vec<Ladder>, Error> {
         Ok(self
             .arms(pairs)?
@@ -62,7 +62,8 @@ impl LatentBand {
     }
 
     fn arms(&self, pairs: &[[u32; 2]]) -> Result<Vec<Arms>, Error> {
-        let (decoder, points) = (self.model.decoder(), self.model.points(pairs)?);
+        let decoder = self.model.decoder();
+        let points = self.model.points(pairs)?;
         let bounds =
             self.design.bounder.bounds(decoder, &points, self.radius).map_err(Error::backend)?;
         let arms = |(centre, [lower, upper]): (f32, [f32; 2])| Arms {

@@ -14,7 +14,8 @@ use crate::{Design, Examples};
 
 /// Edges for one task of the thread pool.
 const BLOCK: usize = 96;
-/// A surrogate this near to its weight, in the decoder's units, has arrived.
+/// A surrogate this near to its weight, in the decoder's units, has arrived. Going nearer would
+/// take many steps and hardly move the score.
 const ARRIVED: f32 = 1e-4;
 
 /// The step size η and the number of steps M.
@@ -26,10 +27,10 @@ pub struct Descent {
     pub steps: usize,
 }
 
-/// One edge on its way.
-struct Walker<'a> {
+/// The state of one edge's descent.
+struct Surrogate<'a> {
     target: f32,
-    taken: usize,
+    steps_taken: usize,
     /// The scores after the last steps, as many as are wanted.
     scores: &'a mut [f32],
 }
@@ -71,16 +72,17 @@ impl Descent {
         blocks.zip(scores.par_chunks_mut(BLOCK * kept)).try_for_each(
             |((pairs, weights), scores)| {
                 progress.check()?;
-                let walker = |(&weight, scores)| Walker {
+                let surrogate = |(&weight, scores)| Surrogate {
                     target: model.scale().shrink(weight),
-                    taken: 0,
+                    steps_taken: 0,
                     scores,
                 };
-                let walkers = weights.iter().zip(scores.chunks_mut(kept)).map(walker).collect();
+                let surrogates =
+                    weights.iter().zip(scores.chunks_mut(kept)).map(surrogate).collect();
                 let starts = model.points(pairs)?;
                 vectorized(
                     #[inline(always)]
-                    || self.walk(model.decoder(), design, starts, walkers),
+                    || self.descend(model.decoder(), design, starts, surrogates),
                 );
                 Ok(())
             },
@@ -88,30 +90,39 @@ impl Descent {
         Ok(scores)
     }
 
+    /// Takes a block of surrogates from `points` through all their steps.
     #[inline(always)]
-    fn walk(self, decoder: &Mlp, design: Design, mut points: Vec<f32>, mut walkers: Vec<Walker>) {
+    fn descend(
+        self,
+        decoder: &Mlp,
+        design: Design,
+        mut points: Vec<f32>,
+        mut surrogates: Vec<Surrogate>,
+    ) {
         let width = decoder.inputs();
         let mut moves = vec![0.0; points.len()];
-        while !walkers.is_empty() && self.steps > 0 {
-            let trace = decoder.trace(&points[..walkers.len() * width]);
+        while !surrogates.is_empty() && self.steps > 0 {
+            let trace = decoder.trace(&points[..surrogates.len() * width]);
             let gradients = decoder.gradients(&trace);
             let slopes = decoder.hidden_slopes(&trace, &gradients);
-            for row in (0..walkers.len()).rev() {
-                let (walker, span) = (&mut walkers[row], row * width..(row + 1) * width);
-                let miss = walker.target - trace.output[row];
+            for row in (0..surrogates.len()).rev() {
+                let surrogate = &mut surrogates[row];
+                let span = row * width..(row + 1) * width;
+                let residual = surrogate.target - trace.output[row];
                 let mut kink = f32::INFINITY;
                 for ((values, slopes), layer) in
                     trace.hidden.iter().zip(&slopes).zip(decoder.layers())
                 {
                     let neurons = row * layer.outputs()..(row + 1) * layer.outputs();
-                    let next = next_kink(&values[neurons.clone()], &slopes[neurons], miss.signum());
+                    let next =
+                        next_kink(&values[neurons.clone()], &slopes[neurons], residual.signum());
                     kink = lesser(kink, next);
                 }
                 let gradient = &gradients[span.clone()];
                 let along =
-                    self.advance(walker, design, miss, kink, &moves[span.clone()], gradient);
-                let finished = walker.taken == self.steps;
-                let last = (walkers.len() - 1) * width;
+                    self.advance(surrogate, design, residual, kink, &moves[span.clone()], gradient);
+                let finished = surrogate.steps_taken == self.steps;
+                let last = (surrogates.len() - 1) * width;
                 for values in [&mut points, &mut moves] {
                     if finished {
                         values.copy_within(last..last + width, span.start);
@@ -121,7 +132,7 @@ impl Descent {
                     }
                 }
                 if finished {
-                    walkers.swap_remove(row);
+                    surrogates.swap_remove(row);
                 }
             }
         }
@@ -131,31 +142,32 @@ impl Descent {
     #[inline(always)]
     fn advance(
         self,
-        walker: &mut Walker,
+        surrogate: &mut Surrogate,
         design: Design,
-        mut miss: f32,
+        mut residual: f32,
         kink: f32,
         moved: &[f32],
         gradient: &[f32],
     ) -> f32 {
-        let steepness = dot(gradient, gradient);
-        let pull = lesser(steepness.recip(), 2.0 * self.rate);
-        let first_kept = self.steps.saturating_sub(walker.scores.len());
+        let squared_norm = dot(gradient, gradient);
+        let step_size = lesser(squared_norm.recip(), 2.0 * self.rate);
+        let first_kept = self.steps.saturating_sub(surrogate.scores.len());
         let mut along = 0.0;
         loop {
-            if !(miss.abs() > ARRIVED && steepness > 0.0) {
+            if !(residual.abs() > ARRIVED && squared_norm > 0.0) {
                 let score = design.score.of(design.bounder.norm, moved, along, gradient);
-                walker.scores[walker.taken.saturating_sub(first_kept)..].fill(score);
-                walker.taken = self.steps;
+                surrogate.scores[surrogate.steps_taken.saturating_sub(first_kept)..].fill(score);
+                surrogate.steps_taken = self.steps;
                 return along;
             }
-            along += pull * miss;
-            miss *= 1.0 - pull * steepness;
-            if let Some(slot) = walker.taken.checked_sub(first_kept) {
-                walker.scores[slot] = design.score.of(design.bounder.norm, moved, along, gradient);
+            along += step_size * residual;
+            residual *= 1.0 - step_size * squared_norm;
+            if let Some(slot) = surrogate.steps_taken.checked_sub(first_kept) {
+                surrogate.scores[slot] =
+                    design.score.of(design.bounder.norm, moved, along, gradient);
             }
-            walker.taken += 1;
-            if walker.taken == self.steps || along.abs() >= kink {
+            surrogate.steps_taken += 1;
+            if surrogate.steps_taken == self.steps || along.abs() >= kink {
                 return along;
             }
         }

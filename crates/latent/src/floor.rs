@@ -6,7 +6,7 @@
 use edgecp_conformal::{Alpha, Ladder, quantile};
 use edgecp_models::Scale;
 
-/// The floor in the decoder's units, however short the arms are.
+/// The floor in the decoder's units, however short the arms are. It keeps every score finite.
 const LEAST: f64 = 0.01;
 /// The floors that are tried, as shares of the mean arm. Much higher ones would just be Vanilla.
 const SHARES: [f64; 8] = [0.0, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0, 1.4];

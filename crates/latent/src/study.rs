@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::methods::{converged, scalable, search, tuned};
 use crate::{Design, Examples, LatentBand, Score};
 
-/// A band for each score. All have the η and M that were tuned for `cat`, and none is scaled: tuning
-/// or scaling each would hide how they differ.
+/// A band for each score. All have the η and M that were tuned for `cat`, and none is scaled:
+/// tuning or scaling each would hide how they differ.
 pub fn scores(folds: &Folds, norm: Norm) -> Result<Vec<(Score, Calibrated)>, Error> {
     let training = folds.training();
     let calibration = folds.calibration();

@@ -12,15 +12,16 @@ use crate::{Descent, Design, Examples, LatentBand};
 
 /// The authors' limit on M.
 const MOST_STEPS: usize = 200;
-/// The share of its error that one step takes from an edge with the typical gradient. It is small, so
-/// that M sets the radius finely, but all the steps together still take over half.
-const FIRST_PACE: f32 = 0.004;
-/// What η is multiplied by when no M covers. More would save descents, and leave M a coarser choice.
+/// The share of its error that one step takes from an edge with the typical gradient. It is small,
+/// so that M sets the radius finely, but all the steps together still take over half.
+const FIRST_ERROR_SHARE: f32 = 0.004;
+/// What η is multiplied by when no M covers. More would save descents, and leave M a coarser
+/// choice.
 const GROWTH: f32 = 4.0;
 /// After this many, even edges with a hundredth of the typical squared gradient arrive in one step.
 const GROWTHS: usize = 8;
-/// A pace at which most edges arrive within a few steps of their last kink.
-const CONVERGING_PACE: f32 = 0.5;
+/// A share at which most edges arrive within a few steps of their last kink.
+const CONVERGING_ERROR_SHARE: f32 = 0.5;
 /// Ends the descent of an edge whose weight the decoder cannot reach.
 const CONVERGING_STEPS: usize = 2000;
 /// Edges for one task of the thread pool.
@@ -46,7 +47,7 @@ impl Search {
         calibration: &Examples,
     ) -> Result<LatentBand, Error> {
         let validation = validation.sample();
-        let mut rate = FIRST_PACE * unit_rate(&self.model, &validation)?;
+        let mut rate = FIRST_ERROR_SHARE * unit_rate(&self.model, &validation)?;
         let mut growths = 0;
         loop {
             let longest = Descent { rate, steps: MOST_STEPS };
@@ -80,7 +81,7 @@ impl Search {
 
     /// See [`LatentBand::converged`].
     pub fn converged(&self, calibration: &Examples) -> Result<LatentBand, Error> {
-        let rate = CONVERGING_PACE * unit_rate(&self.model, &calibration.sample())?;
+        let rate = CONVERGING_ERROR_SHARE * unit_rate(&self.model, &calibration.sample())?;
         self.after(Descent { rate, steps: CONVERGING_STEPS }, calibration)
     }
 

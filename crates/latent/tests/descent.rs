@@ -57,15 +57,14 @@ fn plain_path(
 
 #[test]
 fn jumping_between_kinks_takes_the_plain_steps() {
-    let ((model, examples), descent) = (problem(110), Descent { rate: 0.01, steps: 60 });
+    let (model, examples) = problem(110);
+    let descent = Descent { rate: 0.01, steps: 60 };
     for (norm, score) in
         [Norm::Max, Norm::L2].into_iter().flat_map(|norm| Score::ALL.map(|score| (norm, score)))
     {
         let design = Design { score, bounder: Bounder { norm, ..Bounder::default() } };
-        let (paths, last) = (
-            descent.paths(&model, design, &examples).unwrap(),
-            descent.scores(&model, design, &examples).unwrap(),
-        );
+        let paths = descent.paths(&model, design, &examples).unwrap();
+        let last = descent.scores(&model, design, &examples).unwrap();
         for (row, path) in paths.chunks(descent.steps).enumerate() {
             let start = model.points(&examples.pairs[row..=row]).unwrap();
             let expected =
@@ -84,7 +83,8 @@ fn jumping_between_kinks_takes_the_plain_steps() {
 #[test]
 fn the_gradient_is_the_decoders_slope() {
     let (model, _) = problem(1);
-    let (decoder, point) = (model.decoder(), model.points(&[[0, 1]]).unwrap());
+    let decoder = model.decoder();
+    let point = model.points(&[[0, 1]]).unwrap();
     for (input, slope) in decoder.gradients(&decoder.trace(&point)).into_iter().enumerate() {
         let mut moved = point.clone();
         moved[input] += 1e-3;
@@ -96,7 +96,9 @@ fn the_gradient_is_the_decoders_slope() {
 
 #[test]
 fn the_tuned_band_just_covers_and_the_converged_one_covers_more() {
-    let ((model, examples), design, alpha) = (problem(1000), Design::default(), Alpha::default());
+    let (model, examples) = problem(1000);
+    let design = Design::default();
+    let alpha = Alpha::default();
     let coverage = |band: &LatentBand| {
         let ladders = band.ladders(&examples.pairs).unwrap();
         ladders

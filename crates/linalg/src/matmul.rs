@@ -30,7 +30,8 @@ pub fn matmul(out: &mut [f32], start: Start, left: Left, right: &[f32], columns:
     if out.is_empty() {
         return;
     }
-    let (rows, inner) = (out.len() / columns, right.len() / columns);
+    let rows = out.len() / columns;
+    let inner = right.len() / columns;
     let (Left::Plain(values) | Left::Transposed(values)) = left;
     assert_eq!(
         [out.len(), values.len(), right.len()],
@@ -42,6 +43,7 @@ pub fn matmul(out: &mut [f32], start: Start, left: Left, right: &[f32], columns:
 
 /// Writes the transpose of a matrix with `columns` columns.
 pub fn transpose(out: &mut [f32], matrix: &[f32], columns: usize) {
+    // Rows that are read together, so that each write is a run and not a single float.
     const BAND: usize = 8;
     let rows = matrix.len() / columns;
     let bands = matrix.chunks_exact(BAND * columns);
@@ -74,6 +76,7 @@ impl WithSimd for Product<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
+        // A tile's sums, six rows of this many vectors, take three quarters of the registers.
         let widest = if S::REGISTER_COUNT >= 32 { 4 } else { 2 };
         let mut column = 0;
         while column < self.columns {
@@ -148,8 +151,8 @@ impl Product<'_> {
             }
             Left::Transposed(mut values) => {
                 for _ in 0..inner {
-                    let ((line, rest), (left, later)) =
-                        (lines.split_at(columns), values.split_at(self.rows));
+                    let (line, rest) = lines.split_at(columns);
+                    let (left, later) = values.split_at(self.rows);
                     let right = load::<S, V, PART>(simd, line, column);
                     for (sum, &left) in sums.iter_mut().zip(&left[row..][..R]) {
                         add_scaled(simd, sum, left, right);

@@ -30,7 +30,8 @@ pub fn reduce(
     map: impl Fn(f32, f32) -> f32,
     merge: impl Fn(f32, f32) -> f32,
 ) -> f32 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let (a, a_rest) = a.as_chunks::<LANES>();
+    let (b, b_rest) = b.as_chunks::<LANES>();
     let mut lanes = [identity; LANES];
     for (a, b) in a.iter().zip(b) {
         for lane in 0..LANES {
@@ -52,16 +53,21 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     reduce([a, b], 0.0, |a, b| a * b, |a, b| a + b)
 }
 
-/// eˣ to a relative 2e-5, for x in ±80, beyond which it levels off. Unlike [`f32::exp`] it
+/// eˣ to a relative 2e-5, for x in ±80, beyond which it is constant. Unlike [`f32::exp`] it
 /// vectorises.
 #[inline(always)]
 pub fn exp(x: f32) -> f32 {
+    // Keeps the result a normal, finite float.
+    const LIMIT: f32 = 80.0;
     // Adding 1.5·2²³ rounds to a whole number, and leaves that number in the low bits.
     const SHIFT: f32 = 12_582_912.0;
-    let x = lesser(80.0, greater(-80.0, x));
+    let x = lesser(LIMIT, greater(-LIMIT, x));
     let shifted = x * std::f32::consts::LOG2_E + SHIFT;
-    let r = x - (shifted - SHIFT) * std::f32::consts::LN_2;
-    let series =
-        1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0)))));
+    let rest = x - (shifted - SHIFT) * std::f32::consts::LN_2;
+    let series = 1.0
+        + rest
+            * (1.0
+                + rest * (0.5 + rest * (1.0 / 6.0 + rest * (1.0 / 24.0 + rest * (1.0 / 120.0)))));
+    // 2ⁿ is n plus the bias of 127, in the exponent above the 23 bits of the mantissa.
     series * f32::from_bits(shifted.to_bits().wrapping_add(127) << 23)
 }

@@ -11,7 +11,9 @@ fn values(len: usize, salt: usize) -> Vec<f32> {
 proptest! {
     #[test]
     fn every_shape_matches_the_plain_loop(rows in 1..20usize, inner in 1..9usize, columns in 1..150usize, start in 0..3usize) {
-        let (left, right, bias) = (values(rows * inner, 1), values(inner * columns, 2), values(columns, 3));
+        let left = values(rows * inner, 1);
+let right = values(inner * columns, 2);
+let bias = values(columns, 3);
         let mut flipped = left.clone();
         transpose(&mut flipped, &left, inner);
         let old = values(rows * columns, 4);

@@ -29,14 +29,14 @@ pub struct Calibration {
     range: Range,
     /// The alpha of training.
     alpha: Alpha,
-    /// Whether the ladders stand as they are, at level 1 and for that alpha only.
+    /// Whether the ladders stand as they are, at score 1 and for that alpha only.
     fixed: bool,
     /// The alpha last asked for, and what it came to.
-    latest: Mutex<Option<(Alpha, Levels)>>,
+    latest: Mutex<Option<(Alpha, Thresholds)>>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-struct Levels {
+struct Thresholds {
     by_group: [Strata; GROUPS],
     without_model: Interval,
 }
@@ -78,7 +78,7 @@ impl Calibrated {
         };
         let model = Self::from_parts(graph, forecaster, calibration)?;
         let model = model.with_progress(training.settings.progress.clone());
-        model.levels(model.alpha())?;
+        model.thresholds(model.alpha())?;
         Ok(model)
     }
 
@@ -143,7 +143,7 @@ impl Calibrated {
     /// The interval for a pair that the model knows nothing about: the calibrated central range
     /// of the training weights.
     pub fn interval_without_model(&self, alpha: Alpha) -> Result<Interval, Error> {
-        checked(self.levels(alpha)?.without_model)
+        checked(self.thresholds(alpha)?.without_model)
     }
 
     /// Whether the model answers a question itself. It leaves a new pair to
@@ -165,47 +165,48 @@ impl Calibrated {
 
     /// The intervals of pairs of the graph's nodes.
     pub fn intervals(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Interval>, Error> {
-        let (levels, grid) = (self.levels(alpha)?, self.forecaster.grid());
+        let thresholds = self.thresholds(alpha)?;
+        let grid = self.forecaster.grid();
         let asked: Vec<_> = questions.iter().copied().filter(|q| self.answers(q)).collect();
         let answers = self.read_ladders("answering", &asked, alpha, |row, ladder| {
-            grid.interval(
-                ladder,
-                levels.by_group[self.group(&asked[row])].level(self.forecaster.size(ladder)),
-            )
+            let strata = &thresholds.by_group[self.group(&asked[row])];
+            grid.interval(ladder, strata.threshold(self.forecaster.size(ladder)))
         })?;
         let mut answers = answers.into_iter();
         let interval = |question| {
             let own = if self.answers(question) { answers.next() } else { None };
-            let mut interval = own.unwrap_or(levels.without_model);
+            let mut interval = own.unwrap_or(thresholds.without_model);
             // Widening cannot cost coverage, and the model's own interval means little here.
             if !self.calibration.fixed && !self.calibration.familiar.has_met(question) {
-                interval.lower = interval.lower.min(levels.without_model.lower);
-                interval.upper = interval.upper.max(levels.without_model.upper);
+                interval.lower = interval.lower.min(thresholds.without_model.lower);
+                interval.upper = interval.upper.max(thresholds.without_model.upper);
             }
             checked(interval)
         };
         questions.iter().map(interval).collect()
     }
 
-    fn levels(&self, alpha: Alpha) -> Result<Levels, Error> {
+    /// Calibrates for an alpha, unless that was the last one asked for.
+    fn thresholds(&self, alpha: Alpha) -> Result<Thresholds, Error> {
         let latest = || self.calibration.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, levels)) = latest().filter(|&(known, _)| known == alpha) {
-            return Ok(levels);
+        if let Some((_, thresholds)) = latest().filter(|&(known, _)| known == alpha) {
+            return Ok(thresholds);
         }
         let Calibration { fold, range, fixed, .. } = &self.calibration;
         Error::unless_enough(fold.edges.len(), alpha.scores_needed(), alpha)?;
         let by_group = match fixed {
             true if alpha != self.alpha() => return Err(Error::FixedAlpha(self.alpha().get())),
             true => [Strata::uniform(1.0); GROUPS],
-            false => self.group_levels(alpha)?,
+            false => self.group_thresholds(alpha)?,
         };
-        let (ladder, grid) = (range.central_ladder(alpha), range.grid());
+        let ladder = range.central_ladder(alpha);
+        let grid = range.grid();
         let scores: Vec<_> = fold.weights.iter().map(|&y| grid.score(&ladder, y)).collect();
         // Never narrower than the training weights' own range for this level.
         let without_model = grid.interval(&ladder, quantile(&scores, alpha).max(1.0));
-        let levels = Levels { by_group, without_model };
-        *latest() = Some((alpha, levels));
-        Ok(levels)
+        let thresholds = Thresholds { by_group, without_model };
+        *latest() = Some((alpha, thresholds));
+        Ok(thresholds)
     }
 
     /// Random questions are all one group, which keeps their guarantee exact.
@@ -213,23 +214,24 @@ impl Calibrated {
         if self.is_adapted() { self.calibration.familiar.cold_ends(question) } else { 0 }
     }
 
-    fn group_levels(&self, alpha: Alpha) -> Result<[Strata; GROUPS], Error> {
+    /// The conformal quantiles of the calibration fold's scores, in each group.
+    fn group_thresholds(&self, alpha: Alpha) -> Result<[Strata; GROUPS], Error> {
         let Calibration { fold, importance, .. } = &self.calibration;
         let questions = Questions::about_edges(&self.graph, &fold.edges);
-        let (questions, grid) = (questions.to_vec(), self.forecaster.grid());
+        let questions = questions.to_vec();
+        let grid = self.forecaster.grid();
         let cases = self.read_ladders("calibrating", &questions, alpha, |row, ladder| Scored {
             score: grid.score(ladder, fold.weights[row]),
             size: self.forecaster.size(ladder),
             importance: importance.as_ref().map_or(1.0, |importance| importance[row]),
         })?;
         let mut groups: [Vec<_>; GROUPS] = Default::default();
-        questions
-            .iter()
-            .zip(cases)
-            .for_each(|(question, case)| groups[self.group(question)].push(case));
-        let levels = calibrate_groups(&groups, alpha);
-        match (levels.iter().all(Strata::is_bounded), self.is_adapted()) {
-            (true, _) => Ok(levels),
+        for (question, case) in questions.iter().zip(cases) {
+            groups[self.group(question)].push(case);
+        }
+        let thresholds = calibrate_groups(&groups, alpha);
+        match (thresholds.iter().all(Strata::is_bounded), self.is_adapted()) {
+            (true, _) => Ok(thresholds),
             (false, true) => {
                 Err(Error::TooFewAlike { alpha: alpha.get(), needed: alpha.scores_needed() })
             }

@@ -5,11 +5,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Fold, Training};
 
+/// With a smaller share of the questions at blank nodes, too few whole nodes are held out to vouch
+/// for new pairs at such nodes.
+const LEAST_COLD_SHARE: f64 = 0.25;
+/// Degrees within this factor count as alike. A tighter one would widen more intervals.
+const DEGREE_RATIO: u32 = 4;
+/// Cold ends on no more than one calibration edge in this many are taken for strays.
+const ODD_ONE_IN: usize = 200;
+/// More cold ends than this are evidence, however large the fold is.
+const MOST_ODD_ENDS: usize = 20;
+
 /// What the training and calibration edges were like. No weight enters it.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Familiar {
-    /// For each node, whether it has a training weight as a source, and as a target. An end that has
-    /// none is *cold*.
+    /// For each node, whether it has a training weight as a source, and as a target. An end that
+    /// has none is *cold*.
     warm: Vec<[bool; 2]>,
     /// Whether whole nodes were held out to calibrate.
     pub holds_whole_nodes: bool,
@@ -21,7 +31,8 @@ pub(crate) struct Familiar {
 
 impl Familiar {
     pub fn new(training: &Training, calibration: &Fold, uses_attributes: bool) -> Self {
-        let (graph, known) = (&*training.graph, || training.known().map(|(edge, _)| edge));
+        let graph = &*training.graph;
+        let known = || training.known().map(|(edge, _)| edge);
         let [sources, targets] =
             Scope::of_ends(graph.kind()).map(|scope| scope.degrees(graph, known()));
         let drawn = training.questions_are_drawn;
@@ -33,7 +44,7 @@ impl Familiar {
             holds_whole_nodes: training
                 .shift
                 .as_ref()
-                .is_some_and(|shift| shift.cold_share() >= 0.25),
+                .is_some_and(|shift| shift.cold_share() >= LEAST_COLD_SHARE),
             met_if_cold: Vec::new(),
             has_gaps: graph
                 .edge_attributes()
@@ -41,17 +52,17 @@ impl Familiar {
                 .map(|column| drawn || !uses_attributes || has_gap(column.values()))
                 .collect(),
         };
-        let (degrees, questions) =
-            (graph.degrees(), Questions::about_edges(graph, &calibration.edges));
+        let degrees = graph.degrees();
+        let questions = Questions::about_edges(graph, &calibration.edges);
         let questions = questions.to_vec();
         let cold = questions.iter().flat_map(|question| familiar.cold_nodes(question));
         let mut met: Vec<_> = cold.filter_map(|node| degrees.get(node).copied()).collect();
         met.sort_unstable();
         // The odd cold end says nothing about how such edges fare.
         let alike = |&degree: &u32| {
-            let within = met.partition_point(|&other| other / 4 <= degree)
-                - met.partition_point(|&other| other < degree / 4);
-            drawn || within > (questions.len() / 200).min(20)
+            let within = met.partition_point(|&other| other / DEGREE_RATIO <= degree)
+                - met.partition_point(|&other| other < degree / DEGREE_RATIO);
+            drawn || within > (questions.len() / ODD_ONE_IN).min(MOST_ODD_ENDS)
         };
         familiar.met_if_cold = degrees.iter().map(alike).collect();
         familiar

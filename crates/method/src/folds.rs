@@ -95,8 +95,8 @@ pub struct Training {
     pub settings: Settings,
     /// Present where the questions are not a random sample.
     pub shift: Option<Shift>,
-    /// Whether the questions were drawn together with the folds, as a split's test edges are, and so
-    /// are known to be like the calibration edges.
+    /// Whether the questions were drawn together with the folds, as a split's test edges are, and
+    /// so are known to be like the calibration edges.
     pub(crate) questions_are_drawn: bool,
     shared: Mutex<Shared>,
 }

@@ -10,7 +10,7 @@ use crate::{Calibrated, Error, Fold, Folds, NO_MODEL, Training};
 /// A trained model, before calibration.
 pub trait Forecaster: Any + Send + Sync {
     /// A ladder for each question about the graph that the model was trained on. No ladder
-    /// depends on the other questions. An uncalibrated method's interval is level 1.
+    /// depends on the other questions. An uncalibrated method's interval is at score 1.
     fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error>;
 
     /// How hard an edge looks. Where sizes differ, hard and easy edges are calibrated apart.
@@ -51,7 +51,7 @@ pub enum Origin {
 /// What stands behind a method's coverage.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Coverage {
-    /// Weights that the model has never seen choose the level of its ladders.
+    /// Weights that the model has never seen choose the threshold on its ladders.
     Guaranteed,
     /// A setting is tuned until the validation fold is covered.
     Tuned,

@@ -17,6 +17,13 @@ pub const NO_MODEL: Method = Method {
 
 /// More evenly spaced order statistics than this add nothing to a range.
 const KEPT: usize = 2048;
+/// What each rung leaves out, as a multiple of α. They are closest near 1, where calibration lands.
+const MISSES: [f64; 5] = [1.0, 0.9, 0.75, 0.5, 0.25];
+/// For each outer rung, by how many spans of the training weights its ends move out, and the share
+/// of its distance from zero that an end must keep. NaN lets it cross. The steps grow fast, so that
+/// few rungs serve both a weight just outside the range and one far beyond it.
+const OUTER_RUNGS: [(f64, f64); 6] =
+    [(0.0, 1.0), (0.1, 0.01), (1.0, 1e-4), (2.0, 0.0), (100.0, 0.0), (200.0, f64::NAN)];
 
 /// The spread of the training weights.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -47,16 +54,19 @@ impl Range {
         self.ladder(alpha, |miss| [self.quantile(miss / 2.0), self.quantile(1.0 - miss / 2.0)])
     }
 
+    /// The shortest range that leaves out a share `miss` of the weights.
     fn shortest(&self, miss: f64) -> [f64; 2] {
         let count = ((1.0 - miss) * self.sorted.len() as f64).ceil() as usize;
         let windows = self.sorted.windows(count.max(1)).map(|run| [run[0], run[run.len() - 1]]);
         windows.min_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0]))).unwrap_or_default()
     }
 
+    /// From the median, through the ranges that `leaving_out` gives for a share, to the outer
+    /// rungs.
     fn ladder(&self, alpha: Alpha, leaving_out: impl Fn(f64) -> [f64; 2]) -> Ladder {
         let [lower, upper] = leaving_out(alpha.get());
         let median = self.quantile(0.5).max(lower).min(upper);
-        let wider = [1.0, 0.9, 0.75, 0.5, 0.25].map(|share| leaving_out(share * alpha.get()));
+        let wider = MISSES.map(|multiple| leaving_out(multiple * alpha.get()));
         Ladder::new(median, [median; 2], wider.into_iter().chain(outer_rungs(self)))
     }
 }
@@ -66,15 +76,14 @@ impl Range {
 pub fn outer_rungs(range: &Range) -> [[f64; 2]; 6] {
     let (least, most) = (range.quantile(0.0), range.quantile(1.0));
     let span = [most - least, most.abs(), 1.0].into_iter().find(|&span| span > 0.0).unwrap_or(1.0);
-    // Each end moves out by some spans, but until the last keeps a share of its distance from zero.
-    let steps = [(0.0, 1.0), (0.1, 0.01), (1.0, 1e-4), (2.0, 0.0), (100.0, 0.0), (200.0, f64::NAN)];
-    steps.map(|(spans, kept)| {
+    OUTER_RUNGS.map(|(spans, kept)| {
         let [mut lower, mut upper] = [least - spans * span, most + spans * span];
         if least >= 0.0 {
             lower = lower.max(least * kept);
         } else if most <= 0.0 {
             upper = upper.min(most * kept);
         }
+        // Leaves room to take differences without overflow.
         [lower, upper].map(|end| end.clamp(f64::MIN / 4.0, f64::MAX / 4.0))
     })
 }

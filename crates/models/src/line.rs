@@ -39,7 +39,8 @@ impl EdgeNetwork {
             if joined { [2 * source, 2 * target + 1] } else { [source, target] }
         };
         let build = || {
-            let (nodes, count) = (graph.node_count(), rows.len() / width);
+            let nodes = graph.node_count();
+            let count = rows.len() / width;
             let collect = operator.collect.iter();
             let collect: Entries = collect
                 .flat_map(|&(node, edge, by)| parts(edge).map(|row| (node, row, by)))
@@ -109,7 +110,8 @@ fn line_operator(graph: &Graph) -> Result<LineOperator, Error> {
 
 /// Â as two factors: [collect; I], and then [spread | diag(own)].
 fn propagation(graph: &Graph, operator: &LineOperator) -> candle_core::Result<[Sparse; 2]> {
-    let (nodes, edges) = (graph.node_count(), graph.edge_count());
+    let nodes = graph.node_count();
+    let edges = graph.edge_count();
     let kept = (0..edges as u32).map(|edge| (nodes as u32 + edge, edge, 1.0));
     let collect: Entries = operator.collect.iter().copied().chain(kept).collect();
     let own = (0..).zip(&operator.own).map(|(edge, &by)| (edge, nodes as u32 + edge, by));

@@ -15,7 +15,8 @@ fn graph(kind: Kind) -> WeightedGraph {
 }
 
 fn node_inputs(data: &WeightedGraph) -> Result<Tensor> {
-    let (column, mut inputs) = (&data.graph().node_attributes()[0], Vec::new());
+    let column = &data.graph().node_attributes()[0];
+    let mut inputs = Vec::new();
     column.values().iter().for_each(|&value| Encoding::of(column).encode(value, &mut inputs));
     Tensor::from_vec(inputs, (column.values().len(), 3), &Device::Cpu)
 }
@@ -39,7 +40,8 @@ fn assert_network_is(
 ) -> Result<()> {
     let start: Vec<_> =
         network.initial_parameters(3).iter().map(|value| 2.0 * value + 0.01).collect();
-    let (parameters, mut used) = (Var::new(start, &Device::Cpu)?, 0);
+    let parameters = Var::new(start, &Device::Cpu)?;
+    let mut used = 0;
     let mut layer = |input: Tensor, outputs: usize| {
         let own =
             parameters.narrow(0, used, (input.dim(1)? + 1) * outputs)?.reshape(((), outputs))?;

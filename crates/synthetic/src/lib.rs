@@ -16,6 +16,18 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_distr::StandardNormal;
 
+/// Weights have four decimals, as in a file.
+const STEPS_PER_ONE: f64 = 1e4;
+/// The edges that each new node of a power-law graph brings: enough to learn its traits from.
+const EDGES_PER_NODE: usize = 10;
+/// The chance that such an edge closes a triangle, rather than going to a node by its degree.
+const TRIANGLE_CHANCE: f64 = 0.5;
+/// Users have fewer ratings than items, as in most real tables of ratings.
+const RATINGS_PER_USER: u32 = 40;
+const RATINGS_PER_ITEM: f64 = 100.0;
+/// Keeps the users of a small graph from drawing the same items again and again.
+const FEWEST_ITEMS: f64 = 100.0;
+
 /// A family of graphs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -63,24 +75,23 @@ impl Shape {
         let traits: Vec<Traits> = (0..nodes).map(|_| [normal(), normal(), normal()]).collect();
         let row = |[source, target]: [u32; 2]| {
             let [a, b] = [source, target].map(|node| traits[node as usize]);
-            let (offset, affinity) = (a[0] + b[0], a[1] * b[1] + a[2] * b[2]);
+            let offset = a[0] + b[0];
+            let affinity = a[1] * b[1] + a[2] * b[2];
+            // The coefficients only define each shape: offsets matter most, then factors, then noise.
             let weight = match self {
                 Self::PowerLaw | Self::Star => {
                     (0.5 * offset + 0.2 * affinity + 0.25 * normal()).exp()
                 }
                 Self::Grid => {
-                    1000.0
-                        * ((f64::from(source + target) / 40.0).sin()
-                            + 0.3 * offset
-                            + 0.1 * normal())
-                        .exp()
+                    let trend = (f64::from(source + target) / 40.0).sin();
+                    1000.0 * (trend + 0.3 * offset + 0.1 * normal()).exp()
                 }
                 Self::Ratings => {
                     (3.3 + 0.5 * offset + 0.4 * affinity + 0.5 * normal()).round().clamp(1.0, 5.0)
                 }
                 Self::Complete => offset + affinity + 0.3 * normal(),
             };
-            (source, target, (weight * 1e4).round() / 1e4)
+            (source, target, (weight * STEPS_PER_ONE).round() / STEPS_PER_ONE)
         };
         Synthetic { kind, rows: pairs.into_iter().map(row).collect() }
     }
@@ -125,12 +136,18 @@ impl Synthetic {
 
 /// Holme and Kim's model.
 fn power_law(edges: usize, random: &mut Generator) -> Vec<[u32; 2]> {
-    let (mut pairs, mut neighbours) = (vec![[1, 0]], vec![vec![1], vec![0]]);
+    let mut pairs = vec![[1, 0]];
+    let mut neighbours = vec![vec![1], vec![0]];
     while pairs.len() < edges {
-        let (node, mut chosen) = (neighbours.len() as u32, Vec::new());
-        while chosen.len() < neighbours.len().div_ceil(2).min(10).min(edges - pairs.len()) {
+        let node = neighbours.len() as u32;
+        let mut chosen = Vec::new();
+        while chosen.len()
+            < neighbours.len().div_ceil(2).min(EDGES_PER_NODE).min(edges - pairs.len())
+        {
             let pool = match chosen.last() {
-                Some(&last) if random.random_bool(0.5) => &neighbours[last as usize][..],
+                Some(&last) if random.random_bool(TRIANGLE_CHANCE) => {
+                    &neighbours[last as usize][..]
+                }
                 _ => pairs.as_flattened(),
             };
             let other = pool[random.random_range(0..pool.len())];
@@ -154,7 +171,8 @@ fn grid(side: u32) -> Vec<[u32; 2]> {
 }
 
 fn ratings(edges: usize, random: &mut Generator) -> Vec<[u32; 2]> {
-    let (users, items) = (edges as u32 / 40 + 1, edges as f64 / 100.0 + 100.0);
+    let users = edges as u32 / RATINGS_PER_USER + 1;
+    let items = edges as f64 / RATINGS_PER_ITEM + FEWEST_ITEMS;
     let rating = |_| {
         [random.random_range(0..users), users + (items * random.random::<f64>().powi(2)) as u32]
     };

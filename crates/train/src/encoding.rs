@@ -5,8 +5,14 @@ use std::cmp::Reverse;
 use edgecp_graph::Attribute;
 use serde::{Deserialize, Serialize};
 
+/// The pieces in which a column's distribution is kept. More give finer ranks and a larger model.
 const KNOTS: usize = 64;
-const COMMON_LEVELS: usize = 12;
+/// Each flagged category widens every row of inputs, and the rare ones have too few examples.
+const COMMON_CATEGORIES: usize = 12;
+/// Ranks spread evenly over this range have a deviation near one.
+const RANK_RANGE: f64 = 3.0;
+/// Keeps one absurd value from swamping the other inputs.
+const FARTHEST: f64 = 8.0;
 
 /// How one attribute's values become inputs of about unit size. No weight enters it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -35,7 +41,9 @@ impl Encoding {
         }
         let mut runs: Vec<_> = values.chunk_by(|a, b| a == b).filter(|run| run.len() > 1).collect();
         runs.sort_by_key(|run| Reverse(run.len()));
-        Self::Categorical { common: runs.iter().take(COMMON_LEVELS).map(|run| run[0]).collect() }
+        Self::Categorical {
+            common: runs.iter().take(COMMON_CATEGORIES).map(|run| run[0]).collect(),
+        }
     }
 
     /// The number of inputs.
@@ -53,12 +61,15 @@ impl Encoding {
                 inputs.extend([0.0; 2])
             }
             Self::Numeric { knots } => {
-                let at = |eighths: usize| knots[eighths * (knots.len() - 1) / 8];
-                let spread = [at(7) - at(1), at(8) - at(0)].into_iter().find(|&span| span > 0.0);
+                let octile = |eighths: usize| knots[eighths * (knots.len() - 1) / 8];
+                // The span of the middle three quarters, or of all values where those are equal.
+                let spread = [octile(7) - octile(1), octile(8) - octile(0)]
+                    .into_iter()
+                    .find(|&span| span > 0.0);
                 let distance =
-                    spread.map_or(0.0, |spread| (2.0 * (value - at(4)) / spread).asinh());
-                inputs.push((3.0 * (rank(knots, value) - 0.5)) as f32);
-                inputs.push(distance.clamp(-8.0, 8.0) as f32);
+                    spread.map_or(0.0, |spread| (2.0 * (value - octile(4)) / spread).asinh());
+                inputs.push((RANK_RANGE * (rank(knots, value) - 0.5)) as f32);
+                inputs.push(distance.clamp(-FARTHEST, FARTHEST) as f32);
             }
             Self::Categorical { common } => {
                 inputs.extend(common.iter().map(|&code| f32::from(code == value)));

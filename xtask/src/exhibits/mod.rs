@@ -9,6 +9,9 @@ use edgecp_latent::{Norm, Propagation, Score};
 
 use crate::results::{Figure, Measured, Results};
 
+/// The points of coverage shown on each side of the level. A wider window would hide the spread
+/// over seeds.
+const COVERAGE_REACH: f64 = 2.0;
 pub const NORMS: [(Norm, &str); 2] = [(Norm::Max, "max norm"), (Norm::L2, "ℓ2 norm")];
 pub const BOUNDS: [(Propagation, &str); 3] = [
     (Propagation::Ibp, "IBP"),
@@ -58,8 +61,8 @@ pub fn summary(results: &Results) -> String {
 
 /// The whole report.
 pub fn report(results: &Results) -> Report {
-    let (heading, text) =
-        (|text: &str| Block::Heading(text.into()), |text: &str| Block::Text(text.into()));
+    let heading = |text: &str| Block::Heading(text.into());
+    let text = |text: &str| Block::Text(text.into());
     let mut blocks = vec![Block::Text(format!(
         "The evaluation of “Conformal Edge-Weight Prediction in Latent Space” (Choudhuri et al., SDM 2025), \
          run again. Edges are split at random into 40% training, 40% calibration and 20% test, and intervals \
@@ -120,7 +123,11 @@ fn spread_over_seeds(results: &Results, dataset: &Measured) -> [plot::Plot; 2] {
                     x: "coverage, % (values beyond the ends are drawn at them)",
                     y: "",
                 };
-                plot::strips(axes, &strips, plot::Ruler::Around { ideal: level, reach: 2.0 })
+                plot::strips(
+                    axes,
+                    &strips,
+                    plot::Ruler::Around { ideal: level, reach: COVERAGE_REACH },
+                )
             }
             _ => plot::strips(
                 Axes { title: &format!("{}: width", dataset.name), x: "mean width", y: "" },

@@ -1,6 +1,6 @@
 //! Whether the paper's three claims hold in the results.
 
-use edgecp_eval::{Block, Cell, Mark, coverage_error};
+use edgecp_eval::{Block, Cell, Mark, SHORTFALL_ERRORS, coverage_error};
 use edgecp_method::{Coverage, Method, Origin};
 
 use crate::paper::RIVALS;
@@ -29,7 +29,7 @@ pub fn covers(results: &Results, dataset: &Measured, method: &Method) -> bool {
     };
     let error =
         coverage_error(results.alpha, aimed_on, dataset.test_size) / (coverage.runs as f64).sqrt();
-    coverage.mean / 100.0 >= 1.0 - results.alpha.get() - 3.0 * error
+    coverage.mean / 100.0 >= 1.0 - results.alpha.get() - SHORTFALL_ERRORS * error
 }
 
 /// The narrowest of the paper's methods that covers.
@@ -96,15 +96,16 @@ fn coverage(results: &Results) -> Block {
         (PUBLISHED, "is the published band, whose coverage is tuned and not guaranteed"),
         (CONVERGED, "is the variant that the paper's theory speaks of"),
     ];
-    let (mut outcomes, mut findings) = (vec![None; results.datasets.len()], Vec::new());
+    let mut outcomes = vec![None; results.datasets.len()];
+    let mut findings = Vec::new();
     for (name, standing) in variants {
         let Some(method) = results.methods.iter().find(|method| method.name == name) else {
             continue;
         };
         let mut parts = Vec::new();
         for (dataset, outcome) in results.datasets.iter().zip(&mut outcomes) {
-            let (holds, coverage) =
-                (covers(results, dataset, method), mean(dataset, name, Figure::Coverage));
+            let holds = covers(results, dataset, method);
+            let coverage = mean(dataset, name, Figure::Coverage);
             *outcome = Some(outcome.unwrap_or(true) && holds);
             parts.extend(coverage.map(|coverage| {
                 format!(

@@ -6,6 +6,9 @@ use super::{Describer, Hidden, Rows, View};
 use crate::adjacency::{ABSENT, Adjacency};
 use crate::transform::Transform;
 
+/// Keeps ratios to the reverse edge finite where it is zero, absent or unknown.
+const LEAST_SIZE: f64 = 0.05;
+
 /// A node's flows, over the neighbours with which both directions are known or absent. With any
 /// other neighbour the two directions are taken to cancel.
 #[derive(Debug, Clone, Copy, Default)]
@@ -20,18 +23,19 @@ pub(super) struct Balance {
     unsettled_flow: f64,
 }
 
-fn flow(level: f32, transform: &Transform) -> f64 {
-    match level {
+/// What an edge carries, as a relative weight: zero if it is absent, and NaN if that is unknown.
+fn flow(scaled: f32, transform: &Transform) -> f64 {
+    match scaled {
         ABSENT => 0.0,
-        _ if level.is_nan() => f64::NAN,
-        _ => transform.amount(level).into(),
+        _ if scaled.is_nan() => f64::NAN,
+        _ => transform.relative(scaled).into(),
     }
 }
 
 impl Balance {
     /// Adds a neighbour's link, or with a `sign` of −1 takes it out.
-    fn add(&mut self, levels: [f32; 2], sign: f64, transform: &Transform) {
-        let [leaving, arriving] = levels.map(|level| flow(level, transform));
+    fn add(&mut self, scaled_weights: [f32; 2], sign: f64, transform: &Transform) {
+        let [leaving, arriving] = scaled_weights.map(|scaled| flow(scaled, transform));
         let surplus = arriving - leaving;
         if surplus.is_nan() {
             self.unsettled += sign;
@@ -46,7 +50,9 @@ impl Balance {
 pub(super) fn of_nodes(adjacency: &Adjacency, transform: &Transform) -> Vec<Balance> {
     let of_node = |node| {
         let mut balance = Balance::default();
-        adjacency.around(node).for_each(|(_, link)| balance.add(link.levels, 1.0, transform));
+        adjacency
+            .around(node)
+            .for_each(|(_, link)| balance.add(link.scaled_weights, 1.0, transform));
         balance
     };
     (0..adjacency.node_count() as u32).into_par_iter().map(of_node).collect()
@@ -55,7 +61,7 @@ pub(super) fn of_nodes(adjacency: &Adjacency, transform: &Transform) -> Vec<Bala
 impl Describer {
     pub(super) fn describe_balance(&self, view: &View, rows: &mut Rows) {
         let transform = &self.stored.transform;
-        let [forward, reverse] = view.link.levels;
+        let [forward, reverse] = view.link.scaled_weights;
         let shown = if view.hidden.contains(&Hidden::All) && reverse != ABSENT {
             f32::NAN
         } else {
@@ -65,24 +71,26 @@ impl Describer {
         rows.anchor(shown);
         let returning = flow(shown, transform);
         let estimates = [([forward, reverse], 1.0), ([reverse, forward], -1.0)];
-        let mut levels = [0.0; 2];
+        let mut scaled_weights = [0.0; 2];
         for (end, (pair, sign)) in estimates.into_iter().enumerate() {
             let mut balance = self.balances[view.ends[end] as usize];
             balance.add(pair, -1.0, transform);
-            // A balance in which nothing is settled says nothing, and that is how a hidden end looks.
+            // A balance in which nothing is settled says nothing, and that is how a hidden end
+            // looks.
             let blind =
                 balance.unsettled > 0.0 && balance.unsettled >= f64::from(view.degrees[end]) - 1.0;
             let visible = if blind || view.hidden[end] != Hidden::Nothing { f64::NAN } else { 1.0 };
             let surplus = sign * balance.surplus * visible;
-            levels[end] = transform.level_of_amount(returning + surplus);
-            rows.anchor(levels[end]);
+            scaled_weights[end] = transform.scaled_from_relative(returning + surplus);
+            rows.anchor(scaled_weights[end]);
             rows.count((balance.unsettled * visible) as f32);
             // Relative to the reverse edge, which is the first guess at this one's size.
-            let size = returning.abs().max(0.0) + 0.05;
-            let amounts = [surplus, balance.turnover * visible, balance.unsettled_flow * visible];
-            rows.features(amounts.map(|amount| (4.0 * amount / size).asinh() as f32));
-            rows.gap(levels[end], shown);
+            let size = returning.abs().max(0.0) + LEAST_SIZE;
+            for flow in [surplus, balance.turnover * visible, balance.unsettled_flow * visible] {
+                rows.size(flow / size);
+            }
+            rows.gap(scaled_weights[end], shown);
         }
-        rows.gap(levels[0], levels[1]);
+        rows.gap(scaled_weights[0], scaled_weights[1]);
     }
 }

@@ -22,12 +22,15 @@ use crate::effort::Effort;
 use crate::fields::{Factors, Positions};
 use crate::transform::Transform;
 
+/// Keeps the logarithm of a layout's error finite where it fits exactly.
+const LEAST_ERROR: f32 = 1e-3;
+
 /// The parts of a [`Describer`] that are worth storing. The rest is quick to rebuild.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Surroundings {
     pub transform: Transform,
-    /// Each training edge's level, and NaN for every other edge.
-    pub levels: Vec<f32>,
+    /// Each training edge's scaled weight, and NaN for every other edge.
+    pub scaled_weights: Vec<f32>,
     overlaps: Vec<f32>,
     factors: Factors,
     positions: Option<Positions>,
@@ -56,7 +59,6 @@ pub(crate) enum Hidden {
 struct View {
     /// Source and target, or in an undirected graph the end with fewer neighbours first.
     ends: [u32; 2],
-
     hidden: [Hidden; 2],
     /// What joins the first end to the second in the graph.
     link: Link,
@@ -67,15 +69,15 @@ struct View {
 }
 
 impl View {
-    /// The level of a link at an end, by preference in the described edge's direction.
+    /// The scaled weight of a link at an end, by preference in the described edge's direction.
     #[inline(always)]
-    fn level(&self, end: usize, mut link: Link) -> f32 {
+    fn scaled(&self, end: usize, mut link: Link) -> f32 {
         match self.hidden[end] {
             Hidden::Nothing => {}
-            Hidden::Along => link.levels[end] = f32::NAN,
+            Hidden::Along => link.scaled_weights[end] = f32::NAN,
             Hidden::All => return f32::NAN,
         }
-        link.level(end)
+        link.scaled(end)
     }
 }
 
@@ -83,54 +85,58 @@ impl Describer {
     pub fn fit(
         graph: Arc<Graph>,
         transform: Transform,
-        levels: Vec<f32>,
+        scaled_weights: Vec<f32>,
         effort: Effort,
         settings: &Settings,
     ) -> Result<Self, Error> {
         let progress = &settings.progress;
         progress.check()?;
-        let adjacency = weighted_adjacency(&graph, &levels);
+        let adjacency = weighted_adjacency(&graph, &scaled_weights);
+        progress.check()?;
         let overlaps = overlaps(&graph, &adjacency, progress)?;
         let factors = Factors::fit(&adjacency, effort.factor_vectors, settings)?;
-        let positions = Positions::suit(&graph, &adjacency, &levels, &transform)
-            .then(|| Positions::fit(&graph, &levels, &transform, settings))
+        let positions = Positions::suit(&graph, &adjacency, &scaled_weights, &transform)
+            .then(|| Positions::fit(&graph, &scaled_weights, &transform, settings))
             .transpose()?;
-        let stored = Surroundings { transform, levels, overlaps, factors, positions };
+        let stored = Surroundings { transform, scaled_weights, overlaps, factors, positions };
+        progress.check()?;
         Ok(Self::index(graph, stored.into(), adjacency))
     }
 
-    /// The same graph with a random `share` of its known weights taken away. The fields are kept
-    /// as they are, since they take the longest to fit.
+    /// The same graph with a random `share` of its known weights taken away. The node models are
+    /// kept as they are, since they take the longest to fit.
     pub fn thinned(&self, share: f64, seed: u64) -> Self {
-        let (mut stored, mut random) =
-            (Surroundings::clone(&self.stored), generator(seed, "thinning"));
+        let mut stored = Surroundings::clone(&self.stored);
+        let mut random = generator(seed, "thinning");
         stored
-            .levels
+            .scaled_weights
             .iter_mut()
             .filter(|_| random.random_bool(share))
-            .for_each(|level| *level = f32::NAN);
-        let adjacency = weighted_adjacency(&self.graph, &stored.levels);
+            .for_each(|scaled| *scaled = f32::NAN);
+        let adjacency = weighted_adjacency(&self.graph, &stored.scaled_weights);
 
         Self::index(self.graph.clone(), stored.into(), adjacency)
     }
 
     pub fn restore(graph: Arc<Graph>, stored: Arc<Surroundings>) -> Result<Self, Error> {
-        let (nodes, edges) = (graph.node_count(), graph.edge_count());
-        let sound = [stored.levels.len(), stored.overlaps.len()] == [edges; 2]
-            && !stored.levels.iter().any(|level| level.is_infinite());
+        let nodes = graph.node_count();
+        let edges = graph.edge_count();
+        let sound = [stored.scaled_weights.len(), stored.overlaps.len()] == [edges; 2]
+            && !stored.scaled_weights.iter().any(|scaled| scaled.is_infinite());
         Error::unless(sound, "edges")?;
         stored.factors.validate(nodes)?;
         stored.positions.iter().try_for_each(|positions| positions.validate(nodes))?;
-        let adjacency = weighted_adjacency(&graph, &stored.levels);
+        let adjacency = weighted_adjacency(&graph, &stored.scaled_weights);
         Ok(Self::index(graph, stored, adjacency))
     }
 
+    /// Builds the sums over nodes and categories from which descriptions are read.
     fn index(graph: Arc<Graph>, stored: Arc<Surroundings>, adjacency: Adjacency) -> Self {
         let directed = graph.kind() == Kind::Directed;
         let ends = ends::Ends::new(&adjacency, &stored, directed);
         let balances =
             if directed { balance::of_nodes(&adjacency, &stored.transform) } else { Vec::new() };
-        let attributes = attributes::Attributes::new(&graph, &stored.levels);
+        let attributes = attributes::Attributes::new(&graph, &stored.scaled_weights);
         Self { graph, stored, adjacency, ends, balances, attributes }
     }
 
@@ -139,7 +145,7 @@ impl Describer {
         let view = self.view(question.ends, hidden);
         rows.begin();
         rows.feature(f32::from(view.ends[0] == view.ends[1]));
-        self.describe_fields(&view, rows);
+        self.describe_node_models(&view, rows);
         self.describe_ends(&view, rows);
         if self.graph.kind() != Kind::Bipartite {
             self.describe_triangles(&view, rows);
@@ -168,20 +174,26 @@ impl Describer {
         }
     }
 
-    fn describe_fields(&self, view: &View, rows: &mut Rows) {
+    /// What the factors and the positions estimate for the pair.
+    fn describe_node_models(&self, view: &View, rows: &mut Rows) {
         let Surroundings { factors, positions, transform, .. } = &*self.stored;
-        let ([source, target], [a, b]) =
-            (view.ends, view.hidden.map(|hidden| hidden == Hidden::All));
+        let [source, target] = view.ends;
+        let [source_hidden, target_hidden] = view.hidden.map(|hidden| hidden == Hidden::All);
         let mut estimate =
             factors.estimate(view.ends, view.hidden.map(|hidden| hidden != Hidden::Nothing));
         if self.graph.kind() != Kind::Bipartite {
-            let [to, from, product] = factors.estimate([target, source], [b, a]);
+            let [to, from, product] =
+                factors.estimate([target, source], [target_hidden, source_hidden]);
             if self.graph.kind() == Kind::Undirected {
                 rows.gap(product, estimate[2]);
                 estimate = [estimate[0] + from, estimate[1] + to, estimate[2] + product]
                     .map(|sum| sum / 2.0);
             } else {
-                let reverse = if a || b { f32::NAN } else { view.link.levels[1] };
+                let reverse = if source_hidden || target_hidden {
+                    f32::NAN
+                } else {
+                    view.link.scaled_weights[1]
+                };
                 rows.features([to + from + product, reverse - (to + from + product)]);
             }
         }
@@ -192,12 +204,13 @@ impl Describer {
                 .all(|end| view.hidden[end] != Hidden::All && self.has_other_weights(view, end));
             let estimates =
                 if placed { positions.estimates(view.ends) } else { [[f32::NAN; 3]; 2] };
-            let levels = estimates.map(|[distance, ..]| transform.level_of_amount(distance.into()));
-            for (level, [_, errors @ ..]) in levels.into_iter().zip(estimates) {
-                rows.anchor(level);
-                rows.features(errors.map(|error| (error + 1e-3).ln()));
+            let scaled_weights =
+                estimates.map(|[distance, ..]| transform.scaled_from_relative(distance.into()));
+            for (scaled, [_, errors @ ..]) in scaled_weights.into_iter().zip(estimates) {
+                rows.anchor(scaled);
+                rows.features(errors.map(|error| (error + LEAST_ERROR).ln()));
             }
-            rows.gap(levels[0], levels[1]);
+            rows.gap(scaled_weights[0], scaled_weights[1]);
         }
     }
 }

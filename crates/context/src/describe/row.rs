@@ -1,7 +1,13 @@
 //! The table into which descriptions are written.
 
-/// The most anchors that a row has.
+/// The most anchors that a row has: two vectors, which hold those of any kind of graph.
 pub(crate) const ANCHORS: usize = 32;
+/// Room for a row's features where there are few attributes. It only spares reallocation.
+const USUAL_WIDTH: usize = 160;
+/// Scaled weights this close count as agreeing, which keeps the logarithm of their gap finite.
+const LEAST_GAP: f32 = 0.02;
+/// Puts the bend of a signed logarithm at a quarter, so that typical sizes lie on its curved part.
+const SIZE_GAIN: f64 = 4.0;
 
 /// A row of features and a row of anchors for each question. A missing value is not finite.
 #[derive(Debug, Default)]
@@ -14,9 +20,8 @@ pub(crate) struct Rows {
 
 impl Rows {
     pub fn for_questions(count: usize) -> Self {
-        const USUAL_WIDTH: usize = 160;
-        let (features, anchors) =
-            (Vec::with_capacity(count * USUAL_WIDTH), Vec::with_capacity(count));
+        let features = Vec::with_capacity(count * USUAL_WIDTH);
+        let anchors = Vec::with_capacity(count);
         Self { features, anchors, ..Self::default() }
     }
 
@@ -45,16 +50,23 @@ impl Rows {
         self.feature((1.0 + count).ln());
     }
 
-    /// How closely two levels agree. Exact agreement says much, and a network is slow to find it.
-    pub(super) fn gap(&mut self, a: f32, b: f32) {
-        self.feature(((a - b).abs() + 0.02).ln());
+    /// A sum or a ratio of relative weights, on a logarithmic scale that keeps its sign.
+    pub(super) fn size(&mut self, size: f64) {
+        self.feature((SIZE_GAIN * size).asinh() as f32);
     }
 
-    /// A guess at the edge's level, which is a feature too. Guesses past the limit are only that.
-    pub(super) fn anchor(&mut self, level: f32) {
-        self.feature(level);
+    /// How closely two scaled weights agree. Exact agreement says much, and a network is slow to
+    /// find it.
+    pub(super) fn gap(&mut self, a: f32, b: f32) {
+        self.feature(((a - b).abs() + LEAST_GAP).ln());
+    }
+
+    /// A guess at the edge's scaled weight, which is a feature too. Guesses past the limit are only
+    /// that.
+    pub(super) fn anchor(&mut self, scaled: f32) {
+        self.feature(scaled);
         if let Some(slot) = self.current.get_mut(self.filled) {
-            *slot = level;
+            *slot = scaled;
             self.filled += 1;
         }
     }

@@ -56,12 +56,12 @@ fn graph(kind: Kind, rows: &[Row], with_attributes: bool) -> WeightedGraph {
 fn describer(data: &WeightedGraph, weights: &[f64]) -> Describer {
     let span = [0.1, 1.0, 2.0, 50.0];
     let transform = Transform::new(&span, &Range::new(span.into()).unwrap());
-    let levels: Vec<_> = weights.iter().map(|&weight| transform.level(weight)).collect();
+    let scaled_weights: Vec<_> = weights.iter().map(|&weight| transform.scaled(weight)).collect();
     let mut stored = Arc::unwrap_or_clone(
         Describer::fit(
             data.graph().clone(),
             transform,
-            levels,
+            scaled_weights,
             Effort::UNLIMITED,
             &Settings::default(),
         )
@@ -69,7 +69,8 @@ fn describer(data: &WeightedGraph, weights: &[f64]) -> Describer {
         .stored,
     );
     stored.positions = Some(
-        Positions::fit(data.graph(), &stored.levels, &transform, &Settings::default()).unwrap(),
+        Positions::fit(data.graph(), &stored.scaled_weights, &transform, &Settings::default())
+            .unwrap(),
     );
     Describer::restore(data.graph().clone(), stored.into()).unwrap()
 }

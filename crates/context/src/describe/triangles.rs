@@ -5,6 +5,15 @@ use edgecp_linalg::{greater, lesser};
 use super::{Describer, Rows, View};
 use crate::adjacency::Triangles;
 
+/// A higher power leaves the mean to the few third nodes that are most alike, and makes it noisier.
+const RESEMBLANCE_POWER: i32 = 4;
+/// Keeps that mean defined where no third node is alike at all.
+const LEAST_MASS: f32 = 1e-12;
+/// Below one, so that resemblance only decides between sides with equally many triangles.
+const TIE_BREAK: f32 = 0.5;
+/// The resource allocation index is mostly below one, where the scale of counts would be flat.
+const ALLOCATION_GAIN: f32 = 4.0;
+
 /// A weighted mean, spread and range. It passes over NaN, and is NaN while it is empty.
 #[derive(Clone, Copy)]
 struct Tally {
@@ -41,24 +50,24 @@ impl Tally {
     }
 }
 
-/// The known level that came with the highest key.
+/// The known scaled weight that came with the highest key.
 #[derive(Clone, Copy)]
 struct Best {
     key: f32,
-    level: f32,
+    scaled: f32,
 }
 
 impl Default for Best {
     fn default() -> Self {
-        Self { key: f32::NEG_INFINITY, level: f32::NAN }
+        Self { key: f32::NEG_INFINITY, scaled: f32::NAN }
     }
 }
 
 impl Best {
     #[inline(always)]
-    fn offer(&mut self, key: f32, level: f32) {
-        if key > self.key && !level.is_nan() {
-            *self = Self { key, level };
+    fn offer(&mut self, key: f32, scaled: f32) {
+        if key > self.key && !scaled.is_nan() {
+            *self = Self { key, scaled };
         }
     }
 }
@@ -66,10 +75,10 @@ impl Best {
 /// The triangles' sides at one end.
 #[derive(Default)]
 struct Sides {
-    levels: Tally,
+    scaled_weights: Tally,
     /// Weighted by how much the third node resembles the other end.
     resembling: Tally,
-    /// The levels less the third nodes' means.
+    /// The scaled weights less the third nodes' means.
     residuals: Tally,
     overlaps: Tally,
     most_resembling: Best,
@@ -84,41 +93,45 @@ struct Sides {
 impl Describer {
     pub(super) fn describe_triangles(&self, view: &View, rows: &mut Rows) {
         let triangles = Triangles::on(view.ends, &self.adjacency);
-        let (common, transform) = (triangles.estimate, &self.stored.transform);
+        let common = triangles.estimate;
+        let transform = &self.stored.transform;
         let mut sides = [Sides::default(), Sides::default()];
         let [mut degrees, mut thirds, mut lighter, mut heavier] = [Tally::default(); 4];
         let [mut differences, mut products, mut detours, mut shortfalls] = [Tally::default(); 4];
-        let mut shares = 0.0;
+        let mut resource_allocation = 0.0;
         for slots in triangles.slots() {
-            let third = self.ends.sketches[self.adjacency.nodes()[slots[0]] as usize];
+            let third = self.ends.summaries[self.adjacency.nodes()[slots[0]] as usize];
             let links = slots.map(|slot| self.adjacency.links()[slot]);
-            let levels = [0, 1].map(|end| view.level(end, links[end]));
+            let scaled_weights = [0, 1].map(|end| view.scaled(end, links[end]));
             let overlaps =
                 links.map(|link| self.stored.overlaps[link.edge as usize] + view.unlinked);
             for (end, side) in sides.iter_mut().enumerate() {
-                let (level, other) = (levels[end], 1 - end);
+                let scaled = scaled_weights[end];
+                let other = 1 - end;
                 let union = third.degree + view.degrees[other] - overlaps[other];
+                // The Jaccard index of the two nodes' neighbourhoods, each with the node itself.
                 let resemblance = lesser(1.0, (overlaps[other] + 2.0) / union);
-                side.levels.add(level, 1.0);
-                side.resembling.add(level, resemblance.powi(4) + 1e-12);
-                side.residuals.add(level - third.mean, 1.0);
+                side.scaled_weights.add(scaled, 1.0);
+                side.resembling.add(scaled, resemblance.powi(RESEMBLANCE_POWER) + LEAST_MASS);
+                side.residuals.add(scaled - third.mean, 1.0);
                 side.overlaps.add(overlaps[end], 1.0);
-                side.most_resembling.offer(resemblance, level);
-                side.most_alike.offer(0.5 * resemblance - (overlaps[end] - common).abs(), level);
-                side.opposite_lightest.offer(-levels[other], level);
-                side.opposite_heaviest.offer(levels[other], level);
+                side.most_resembling.offer(resemblance, scaled);
+                side.most_alike
+                    .offer(TIE_BREAK * resemblance - (overlaps[end] - common).abs(), scaled);
+                side.opposite_lightest.offer(-scaled_weights[other], scaled);
+                side.opposite_heaviest.offer(scaled_weights[other], scaled);
                 side.followers += f32::from(overlaps[end] + 1.0 >= third.degree);
             }
             degrees.add(third.log_degree, 1.0);
             thirds.add(third.mean, third.degree.recip());
-            shares += third.degree.recip();
-            let [a, b] = levels;
+            resource_allocation += third.degree.recip();
+            let [a, b] = scaled_weights;
             if !(a + b).is_nan() {
                 lighter.add(lesser(a, b), 1.0);
                 heavier.add(greater(a, b), 1.0);
                 differences.add(a - b, 1.0);
                 products.add(a * b, 1.0);
-                let [a, b] = levels.map(|level| transform.amount(level));
+                let [a, b] = scaled_weights.map(|scaled| transform.relative(scaled));
                 detours.add(a + b, 1.0);
                 shortfalls.add((a - b).abs(), 1.0);
             }
@@ -126,7 +139,7 @@ impl Describer {
 
         let scaled_up = common / triangles.slots().len().max(1) as f32;
         rows.count(common);
-        rows.count(4.0 * shares * scaled_up);
+        rows.count(ALLOCATION_GAIN * resource_allocation * scaled_up);
         rows.feature(common / (view.degrees[0] + view.degrees[1] - common - 2.0).max(1.0));
         rows.features([degrees.least, degrees.mean(), degrees.most, thirds.mean()]);
         for (end, side) in sides.iter().enumerate() {
@@ -134,14 +147,14 @@ impl Describer {
             rows.feature(self.clustering(view, end, common));
             side.describe(common, rows);
         }
-        rows.gap(sides[0].most_resembling.level, sides[1].most_resembling.level);
+        rows.gap(sides[0].most_resembling.scaled, sides[1].most_resembling.scaled);
         rows.count(lighter.mass);
         rows.anchor(lighter.most);
         rows.features([lighter.mean(), heavier.least, differences.mean(), products.mean()]);
         rows.gap(differences.deviation(), 0.0);
         for bound in [detours.least, shortfalls.most] {
             rows.anchor(if lighter.mass > 0.0 {
-                transform.level_of_amount(bound.into())
+                transform.scaled_from_relative(bound.into())
             } else {
                 f32::NAN
             });
@@ -151,20 +164,24 @@ impl Describer {
 
 impl Sides {
     fn describe(&self, common: f32, rows: &mut Rows) {
-        rows.count(self.levels.mass);
+        rows.count(self.scaled_weights.mass);
         rows.count(self.followers);
         for overlap in [self.overlaps.least, self.overlaps.mean(), self.overlaps.most] {
             rows.feature(((1.0 + overlap) / (1.0 + common)).ln());
         }
         let picks =
             [self.most_resembling, self.most_alike, self.opposite_lightest, self.opposite_heaviest];
-        picks.iter().for_each(|pick| rows.anchor(pick.level));
+        picks.iter().for_each(|pick| rows.anchor(pick.scaled));
         rows.anchor(self.resembling.mean());
-        rows.anchor(self.levels.least);
+        rows.anchor(self.scaled_weights.least);
         rows.gap(self.most_resembling.key, 1.0);
-        rows.gap(self.most_alike.key, 0.5);
+        rows.gap(self.most_alike.key, TIE_BREAK);
         rows.gap(self.resembling.deviation(), 0.0);
         rows.features([self.opposite_lightest.key, self.opposite_heaviest.key]);
-        rows.features([self.levels.mean(), self.levels.most, self.residuals.mean()]);
+        rows.features([
+            self.scaled_weights.mean(),
+            self.scaled_weights.most,
+            self.residuals.mean(),
+        ]);
     }
 }

@@ -1,4 +1,4 @@
-//! level(u → v) ≈ bias(u) + bias'(v) + factors(u) · factors'(v), by variational Bayes.
+//! scaled(u → v) ≈ bias(u) + bias'(v) + factors(u) · factors'(v), by variational Bayes.
 //!
 //! Each sweep solves for every node in turn with the other side held still, allowing for the other
 //! side's uncertainty. The noise and each factor's prior are estimated as it goes, so there is no
@@ -36,11 +36,11 @@ const SWEEPS: usize = 12;
 const BIAS_SWEEPS: usize = 4;
 /// The last sweeps do not overshoot, so that the fit ends on a solution.
 const SETTLING_SWEEPS: usize = 2;
-/// The noise and the priors are held for the first sweeps. Estimated from a random start, they would
-/// shrink every factor away before it had found anything.
+/// The noise and the priors are held for the first sweeps. Estimated from a random start, they
+/// would shrink every factor away before it had found anything.
 const HELD_SWEEPS: usize = 3;
-/// Each node moves this much past its solution, except in the first sweep and the last two. On large
-/// sparse graphs that halves the sweeps that the factors need to agree across the graph.
+/// Each node moves this much past its solution, except in the first sweep and the last two. On
+/// large sparse graphs that halves the sweeps that the factors need to agree across the graph.
 const OVERSHOOT: f32 = 0.8;
 /// Nodes for one task of the thread pool.
 const BLOCK: usize = 128;
@@ -209,20 +209,21 @@ impl System {
         }
         self.squares = Lanes::ZERO;
         for (neighbour, link) in adjacency.around(node) {
-            let level = link.levels[direction];
-            if !level.is_finite() {
+            let scaled = link.scaled_weights[direction];
+            if !scaled.is_finite() {
                 continue;
             }
             let start = neighbour as usize * width;
-            let (means, variances) =
-                (&other.means[start..][..width], &other.variances[start..][..width]);
+            let means = &other.means[start..][..width];
+            let variances = &other.variances[start..][..width];
             let sees = Lanes::seeing(node, neighbour);
-            let rest = sees * (Lanes::splat(level) - means[0]);
+            let rest = sees * (Lanes::splat(scaled) - means[0]);
             self.squares += rest * rest + sees * variances[0];
             self.gram[0][0] += sees;
             self.moments[0] += rest;
             for slot in 1..width {
-                let (factor, row) = (sees * means[slot], &mut self.gram[slot]);
+                let factor = sees * means[slot];
+                let row = &mut self.gram[slot];
                 self.moments[slot] += rest * factor;
                 row[0] += factor;
                 for earlier in 1..slot {

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 #[repr(align(64))]
 pub(crate) struct Lanes(pub [f32; LANES]);
 
-/// The lane that leaves out the weights between two nodes, in both directions.
+/// The lane that leaves out the weights between two nodes, in both directions. It is the top
+/// four bits of a hash of the pair, and stored models depend on it.
 #[inline(always)]
 pub(crate) fn lane_of(a: u32, b: u32) -> usize {
     let mixed =

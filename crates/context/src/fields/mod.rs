@@ -1,4 +1,5 @@
-//! Models with parameters for each node, cross-fitted so that no edge informs its own estimate.
+//! Node models, which fit a *field*: a vector at every node. They are cross-fitted, so that no edge
+//! informs its own estimate.
 //!
 //! Each model is fitted sixteen times at once, one fit in each vector lane. Every pair of nodes
 //! belongs to one lane, which leaves out the weights between them, and is estimated by that lane

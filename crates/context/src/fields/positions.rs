@@ -32,11 +32,14 @@ const START_REACH: f32 = 0.5;
 /// The share of the spare coordinates that the last wide epoch takes away. The earlier ones take
 /// less, which leaves time to untangle.
 const FINAL_SQUEEZE: f32 = 0.5;
-/// Moves of the flat layout overshoot, which shakes it out of shallow minima. From 2 on they diverge.
+/// Moves of the flat layout overshoot, which shakes it out of shallow minima. From 2 on they
+/// diverge.
 const FLAT_RATE: f32 = 1.5;
-/// That rate falls to zero over the last of this many parts of the epochs, so that the points settle.
+/// That rate falls to zero over the last of this many parts of the epochs, so that the points
+/// settle.
 const COOLING: f32 = 3.0;
-/// Starts both the sum and the count of a node's errors, so that a node without edges has error one.
+/// Starts both the sum and the count of a node's errors, so that a node without edges has error
+/// one.
 const EMPTY_TALLY: f32 = 1e-6;
 /// Keeps two points in one place from dividing by zero.
 const LEAST_SQUARE: f32 = 1e-12;
@@ -67,16 +70,22 @@ impl Positions {
     pub fn suit(
         graph: &Graph,
         adjacency: &Adjacency,
-        levels: &[f32],
+        scaled_weights: &[f32],
         transform: &Transform,
     ) -> bool {
-        let (mut triangles, mut broken, mut flat) = (0, 0, 0);
-        let edges = graph.ends().iter().zip(levels).step_by(levels.len() / SAMPLED_EDGES + 1);
-        for (&ends, &level) in edges.filter(|(_, level)| level.is_finite()) {
+        let mut triangles = 0;
+        let mut broken = 0;
+        let mut flat = 0;
+        let edges = graph
+            .ends()
+            .iter()
+            .zip(scaled_weights)
+            .step_by(scaled_weights.len() / SAMPLED_EDGES + 1);
+        for (&ends, &scaled) in edges.filter(|(_, scaled)| scaled.is_finite()) {
             for slots in Triangles::on(ends, adjacency).slots() {
-                let [a, b] = slots.map(|slot| adjacency.links()[slot].level(0));
+                let [a, b] = slots.map(|slot| adjacency.links()[slot].scaled(0));
                 if a.is_finite() && b.is_finite() {
-                    let sides = [a, b, level].map(|side| transform.amount(side));
+                    let sides = [a, b, scaled].map(|side| transform.relative(side));
                     let longest = sides.into_iter().fold(0.0, f32::max);
                     let others = sides.iter().sum::<f32>() - longest;
                     triangles += 1;
@@ -93,13 +102,15 @@ impl Positions {
 
     pub fn fit(
         graph: &Graph,
-        levels: &[f32],
+        scaled_weights: &[f32],
         transform: &Transform,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let edges = graph.ends().iter().zip(levels);
-        let known = edges.filter(|([source, target], level)| source != target && level.is_finite());
-        let known: Vec<_> = known.map(|(&ends, &level)| (ends, transform.amount(level))).collect();
+        let edges = graph.ends().iter().zip(scaled_weights);
+        let known =
+            edges.filter(|([source, target], scaled)| source != target && scaled.is_finite());
+        let known: Vec<_> =
+            known.map(|(&ends, &scaled)| (ends, transform.relative(scaled))).collect();
         let layout = |name| layout(graph.node_count(), known.clone(), settings, name);
         let (first, second) = rayon::join(|| layout("first layout"), || layout("second layout"));
         Ok(Self([first?, second?]))
