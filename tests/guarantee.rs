@@ -62,6 +62,29 @@ fn no_test_weight_changes_an_interval_and_no_calibration_weight_a_model() {
     }
 }
 
+/// Half of the calibration fold shapes these methods' ladders, so only the other half may score them.
+#[test]
+fn the_tuning_half_changes_the_ladders_and_the_scoring_half_does_not() {
+    let data = Shape::PowerLaw.generate(500, 0).with_blanks(|_| false).unwrap();
+    let split = Split::paper(&data.known_edges(), 0);
+    let questions = edgecp_graph::Questions::about_edges(data.graph(), &split.test);
+    let settings = Settings::default();
+    let [tuning, scoring] = Fold::new(&data, &split.calibration).unwrap().halves(settings.seed);
+    for name in ["edge-cp", "cf-gnn"] {
+        let after_changing = |edges: &[u32]| {
+            let folds = Folds::new(&reweighted(&data, edges), &split, settings.clone()).unwrap();
+            let model = edgecp::method(name).unwrap().fit(&folds).unwrap();
+            let ladders = model.forecaster().forecast(&questions.to_vec(), settings.alpha).unwrap();
+            (ladders, model.edge_intervals(&split.test, settings.alpha).unwrap())
+        };
+        let (ladders, intervals) = after_changing(&[]);
+        let (rescored_ladders, rescored_intervals) = after_changing(&scoring.edges);
+        assert!(ladders == rescored_ladders, "{name} has seen the scoring half");
+        assert!(intervals != rescored_intervals, "{name} ignores the scoring half");
+        assert!(ladders != after_changing(&tuning.edges).0, "{name} ignores the tuning half");
+    }
+}
+
 /// Sums whose order goes by the threads' timing make two runs with one seed differ.
 #[test]
 fn one_seed_gives_the_same_numbers_on_any_number_of_threads() {

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod blanks;
+mod cancel;
 mod guarantee;
 mod saved;
 mod weights;
