@@ -49,6 +49,8 @@ pub(crate) struct Examples {
 impl Examples {
     /// Describes at most `most` of the training edges.
     pub fn new(describer: &Describer, training: &Training, most: usize) -> Result<Self, Error> {
+        let progress = &training.settings.progress;
+        progress.check()?;
         let mut random = generator(training.settings.seed, "examples");
         let mut edges: Vec<_> = training.known().map(|(edge, _)| edge).collect();
         let first = Questions::about_edges(&describer.graph, &edges[..1]);
@@ -61,10 +63,12 @@ impl Examples {
             let mut random = generator(training.settings.seed, &format!("copy {copy}"));
             let hidden: Vec<_> =
                 edges.iter().map(|_| draw_hidden(blank_nodes, &mut random)).collect();
-            let thinned = (copy > 0).then(|| describer.thinned(THINNING, random.random()));
+            let thinned = (copy > 0)
+                .then(|| describer.thinned(THINNING, random.random(), progress))
+                .transpose()?;
             let describer = thinned.as_ref().unwrap_or(describer);
             let block = |(edges, hidden): (&[u32], &[[Hidden; 2]])| {
-                training.settings.progress.check()?;
+                progress.check()?;
                 let questions = Questions::about_edges(&describer.graph, edges);
                 let mut rows = Rows::for_questions(edges.len());
                 for (question, &hidden) in questions.to_vec().iter().zip(hidden) {

@@ -62,6 +62,7 @@ impl Calibrated {
         training.refuse_overlap(&fold)?;
         let graph = training.graph.clone();
         let familiar = Familiar::new(training, &fold, forecaster.uses_edge_attributes());
+        training.settings.progress.check()?;
         let importance = training.shift.as_ref().map(|shift| {
             let of = |&edge: &u32| shift.importance.get(edge as usize).map_or(1.0, |&w| w.into());
             fold.edges.iter().map(of).collect()

@@ -1,5 +1,6 @@
 //! The other weights at each end, and those one step further out.
 
+use edgecp_method::{Error, Progress};
 use rayon::prelude::*;
 
 use super::{Describer, Hidden, Rows, Surroundings, View};
@@ -50,9 +51,15 @@ pub(super) struct Ends {
 }
 
 impl Ends {
-    pub fn new(adjacency: &Adjacency, stored: &Surroundings, directed: bool) -> Self {
+    pub fn new(
+        adjacency: &Adjacency,
+        stored: &Surroundings,
+        directed: bool,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
         let nodes = || (0..adjacency.node_count() as u32).into_par_iter();
         let direction = |direction: usize| {
+            progress.check()?;
             let mut sorted: Vec<_> =
                 adjacency.links().par_iter().map(|link| link.scaled_weights[direction]).collect();
             let mut rest = &mut sorted[..];
@@ -67,9 +74,11 @@ impl Ends {
                 scaled_weights.sort_unstable_by(f32::total_cmp);
                 sums
             });
-            (sums.collect(), sorted)
+            Ok((sums.collect(), sorted))
         };
-        let directions = (0..1 + usize::from(directed)).map(direction).collect();
+        let directions =
+            (0..1 + usize::from(directed)).map(direction).collect::<Result<_, Error>>()?;
+        progress.check()?;
         let mut ends = Self { directions, summaries: Vec::new(), neighbour_sums: Vec::new() };
         let summary = |node| {
             let degree = adjacency.span(node).len() as f32;
@@ -88,8 +97,9 @@ impl Ends {
             }
             around
         };
+        progress.check()?;
         ends.neighbour_sums = nodes().map(around).collect();
-        ends
+        Ok(ends)
     }
 
     /// The sum and the number of a node's known scaled weights in all directions, without one

@@ -12,7 +12,7 @@ mod triangles;
 use std::sync::Arc;
 
 use edgecp_graph::{Graph, Kind, Question, generator};
-use edgecp_method::{Error, Settings};
+use edgecp_method::{Error, Progress, Settings};
 use rand::RngExt;
 pub(crate) use row::{ANCHORS, Rows};
 use serde::{Deserialize, Serialize};
@@ -99,13 +99,12 @@ impl Describer {
             .then(|| Positions::fit(&graph, &scaled_weights, &transform, settings))
             .transpose()?;
         let stored = Surroundings { transform, scaled_weights, overlaps, factors, positions };
-        progress.check()?;
-        Ok(Self::index(graph, stored.into(), adjacency))
+        Self::index(graph, stored.into(), adjacency, progress)
     }
 
     /// The same graph with a random `share` of its known weights taken away. The node models are
     /// kept as they are, since they take the longest to fit.
-    pub fn thinned(&self, share: f64, seed: u64) -> Self {
+    pub fn thinned(&self, share: f64, seed: u64, progress: &Progress) -> Result<Self, Error> {
         let mut stored = Surroundings::clone(&self.stored);
         let mut random = generator(seed, "thinning");
         stored
@@ -115,7 +114,7 @@ impl Describer {
             .for_each(|scaled| *scaled = f32::NAN);
         let adjacency = weighted_adjacency(&self.graph, &stored.scaled_weights);
 
-        Self::index(self.graph.clone(), stored.into(), adjacency)
+        Self::index(self.graph.clone(), stored.into(), adjacency, progress)
     }
 
     pub fn restore(graph: Arc<Graph>, stored: Arc<Surroundings>) -> Result<Self, Error> {
@@ -127,17 +126,23 @@ impl Describer {
         stored.factors.validate(nodes)?;
         stored.positions.iter().try_for_each(|positions| positions.validate(nodes))?;
         let adjacency = weighted_adjacency(&graph, &stored.scaled_weights);
-        Ok(Self::index(graph, stored, adjacency))
+        Self::index(graph, stored, adjacency, &Progress::default())
     }
 
     /// Builds the sums over nodes and categories from which descriptions are read.
-    fn index(graph: Arc<Graph>, stored: Arc<Surroundings>, adjacency: Adjacency) -> Self {
+    fn index(
+        graph: Arc<Graph>,
+        stored: Arc<Surroundings>,
+        adjacency: Adjacency,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
         let directed = graph.kind() == Kind::Directed;
-        let ends = ends::Ends::new(&adjacency, &stored, directed);
+        let ends = ends::Ends::new(&adjacency, &stored, directed, progress)?;
+        progress.check()?;
         let balances =
             if directed { balance::of_nodes(&adjacency, &stored.transform) } else { Vec::new() };
         let attributes = attributes::Attributes::new(&graph, &stored.scaled_weights);
-        Self { graph, stored, adjacency, ends, balances, attributes }
+        Ok(Self { graph, stored, adjacency, ends, balances, attributes })
     }
 
     /// Appends a question's row.

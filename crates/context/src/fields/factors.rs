@@ -97,12 +97,20 @@ impl Factors {
             })
         };
         let means: Vec<_> = (0..nodes * width).map(start).collect();
-        let side = |means| Side {
-            means,
-            variances: vec![Lanes::ZERO; nodes * width],
-            priors: vec![Lanes::splat(START_PRIOR); width],
+        // On a large graph even filling these takes a while.
+        let side = |means| {
+            settings.progress.check()?;
+            let variances = vec![Lanes::ZERO; nodes * width];
+            settings.progress.check()?;
+            Ok::<_, Error>(Side {
+                means,
+                variances,
+                priors: vec![Lanes::splat(START_PRIOR); width],
+            })
         };
-        let [mut sources, mut targets] = [means.clone(), means].map(side);
+        settings.progress.check()?;
+        let mut sources = side(means.clone())?;
+        let mut targets = side(means)?;
         let mut noise = Lanes::splat(START_NOISE);
         let sweeps = if rank == 0 { BIAS_SWEEPS } else { SWEEPS };
         for sweep in 0..sweeps {
