@@ -1,9 +1,9 @@
 //! Split conformal prediction on plain slices.
 //!
 //! A model describes each case by a [`Ladder`] of nested intervals. A known case's score is the
-//! place at which its ladder first holds the truth. The [`quantile`] of those scores is the threshold
-//! at which a new case's [`Interval`] holds the truth with probability at least 1 − [`Alpha`].
-//! [`Strata`] keep that true for hard and easy cases alike, [`weighted_quantile`] and
+//! place at which its ladder first holds the truth. The [`quantile`] of those scores is the
+//! threshold at which a new case's [`Interval`] holds the truth with probability at least 1 −
+//! [`Alpha`]. [`Strata`] keep that true for hard and easy cases alike, [`weighted_quantile`] and
 //! [`calibrate_groups`] serve cases that are not a random sample, and a [`Grid`] keeps bounds whole
 //! where the values are.
 //!

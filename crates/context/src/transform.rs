@@ -40,7 +40,7 @@ pub(crate) struct Transform {
     /// The typical size of a weight. A *relative weight* is a weight in this unit.
     unit: f64,
     scale: Scale,
-    /// The least and the greatest training relative weight, short of outliers.
+    /// The least and the greatest relative weight in training, short of outliers.
     limits: [f64; 2],
 }
 
@@ -87,17 +87,17 @@ impl Transform {
         }
     }
 
-    /// The scaled weight of a weight.
+    /// Scales a weight.
     pub fn scaled(&self, weight: f64) -> f32 {
         self.scaled_from_relative(weight / self.unit)
     }
 
-    /// The scaled weight of the nearest relative weight within the limits. NaN stays NaN.
+    /// Scales the nearest relative weight within the limits. NaN stays NaN.
     pub fn scaled_from_relative(&self, relative: f64) -> f32 {
         self.scale.shrink(self.bend(relative))
     }
 
-    /// The weight at a scaled weight.
+    /// The inverse of [`scaled`](Self::scaled).
     pub fn weight(&self, scaled: f32) -> f64 {
         let bent = self.scale.restore(scaled);
         self.unit

@@ -9,7 +9,7 @@ pub enum Error {
         "alpha {alpha} needs at least {needed} calibration weights, but there are {found}; a model that is fitted for this alpha sets more aside"
     )]
     TooFewToCalibrate {
-        /// The level asked for.
+        /// The alpha asked for.
         alpha: f64,
         /// How many the method needs for it.
         needed: usize,
@@ -27,7 +27,7 @@ pub enum Error {
     /// Too few calibration edges resemble the questions.
     #[error("alpha {alpha} needs at least {needed} calibration edges that resemble the blanks")]
     TooFewAlike {
-        /// The level asked for.
+        /// The alpha asked for.
         alpha: f64,
         /// How many it needs.
         needed: usize,

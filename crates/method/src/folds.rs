@@ -91,7 +91,7 @@ pub struct Training {
     pub fit: Fold,
     /// The edges on which to stop early and make every other choice.
     pub validation: Fold,
-    /// The level, the seed and the listener.
+    /// The alpha, the seed and the listener.
     pub settings: Settings,
     /// Present where the questions are not a random sample.
     pub shift: Option<Shift>,
