@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use edgecp_conformal::{Alpha, Ladder};
-use edgecp_graph::{Graph, Question};
-use edgecp_method::{Coverage, Error, Forecaster, Method, Origin, Tuning};
+use edgecp_graph::Question;
+use edgecp_method::{Arrays, Coverage, Error, Forecaster, Method, Origin, Recipe, Tuning};
 use edgecp_models::PairModel;
-use serde::{Deserialize, Serialize};
 
 /// The paper's model, with one width for every edge.
 pub const VANILLA: Method = Method {
@@ -18,8 +17,17 @@ pub const VANILLA: Method = Method {
 };
 
 /// The trained model of [`VANILLA`].
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Vanilla(Arc<PairModel>);
+
+impl Vanilla {
+    /// How it is restored.
+    pub const RECIPE: Recipe = Recipe {
+        name: "vanilla",
+        number: 1,
+        restore: |graph, arrays| Ok(Box::new(Self(PairModel::take(arrays, graph)?.into()))),
+    };
+}
 
 impl Forecaster for Vanilla {
     fn forecast(&self, questions: &[Question], _: Alpha) -> Result<Vec<Ladder>, Error> {
@@ -28,7 +36,8 @@ impl Forecaster for Vanilla {
         Ok(predictions.into_iter().map(|prediction| Ladder::around(prediction, arm, arm)).collect())
     }
 
-    fn validate(&self, _: &Graph) -> Result<(), Error> {
-        self.0.validate(1)
+    fn store(&self, arrays: &mut Arrays) -> Option<Recipe> {
+        self.0.put(arrays);
+        Some(Self::RECIPE)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use edgecp::{Model, Pairs, Summary, WeightedGraph, read_edges, read_pairs, write_csv};
+use edgecp::{AskedRows, Format, Model, Pairs, Source, Summary, WeightedGraph};
 use edgecp_cli::Display;
 
 use crate::files::{Output, open};
@@ -19,57 +19,109 @@ pub fn run(command: Command) -> Result<()> {
     }
 }
 
-fn read(edges: &Path, reading: &Reading, display: &Display) -> Result<(WeightedGraph, Summary)> {
+fn read(
+    edges: &Path,
+    reading: &Reading,
+    keeps_rows: bool,
+    display: &Display,
+) -> Result<(WeightedGraph, Summary, AskedRows)> {
     display.listener().report("reading", 0, 1);
     let nodes = reading.nodes.as_deref().map(open).transpose()?;
-    let (data, summary) = read_edges(open(edges)?, nodes, &reading.options())?;
+    let (edges, options) = (open(edges)?, reading.options());
+    let (data, summary, rows) = if keeps_rows {
+        edgecp::read_edges_and_rows(edges, nodes, &options)?
+    } else {
+        let (data, summary) = edgecp::read_edges(edges, nodes, &options)?;
+        (data, summary, AskedRows::default())
+    };
     display.note(summary::of_reading(&data, &summary).join("\n"));
-    Ok((data, summary))
+    Ok((data, summary, rows))
+}
+
+fn load(path: &Path, alpha: Option<f64>, display: &Display) -> Result<Model> {
+    let model = Model::load_with_progress(path, display.listener())?;
+    Ok(alpha.into_iter().try_fold(model, Model::with_alpha)?)
+}
+
+/// A model, and what it is asked.
+struct Job {
+    model: Model,
+    answers_blanks: bool,
+    pairs: Pairs,
+    /// The blank rows and the pairs, with all of their own columns.
+    rows: Vec<AskedRows>,
 }
 
 fn predict(flags: &Predict, display: Display) -> Result<()> {
     let inputs =
         [&flags.edges, &flags.pairs, &flags.model, &flags.reading.nodes].map(Option::as_deref);
     let output = Output::new(flags.output.as_deref(), &inputs)?;
-    let options =
-        flags.training.options()?.method(&flags.choice.method)?.progress(display.listener());
-    let (reading, questions) =
-        (flags.reading.options(), flags.pairs.as_deref().map(open).transpose()?);
-
-    let (model, pairs) = match (&flags.model, &flags.edges) {
-        (Some(path), _) => {
-            let model = Model::load(path)?.with_progress(display.listener());
-            let model = flags.training.alpha.into_iter().try_fold(model, Model::with_alpha)?;
-            let pairs = questions.map(|source| model.read_pairs(&source, &reading)).transpose()?;
-            (model, pairs.unwrap_or_default())
-        }
-        (None, Some(edges)) => {
-            let (data, _) = read(edges, &flags.reading, &display)?;
-            let (wanted, reading) =
-                (data.graph().edge_attributes(), reading.with_end_names(data.end_names()));
-            let pairs: Pairs = questions
-                .map(|source| read_pairs(&source, wanted, &reading))
-                .transpose()?
-                .unwrap_or_default();
-            if data.blanks().is_empty() && pairs.ids.is_empty() {
-                bail!(
-                    "there is nothing to answer, because every row has a weight. Leave some weights \
-                     empty, give --pairs, or run `edgecp evaluate` to see how well they can be predicted"
-                );
-            }
-            (Model::fit_for(&data, &pairs, &options)?, pairs)
-        }
+    let format = flags.output.as_ref().map_or(Ok(Format::Csv), Format::of)?;
+    let pairs = flags.pairs.as_deref().map(open).transpose()?;
+    let pairs_permissions = pairs.as_ref().and_then(Source::permissions);
+    let Job { model, answers_blanks, pairs, rows } = match (&flags.model, &flags.edges) {
+        (Some(path), _) => job_of_saved_model(path, pairs, flags, &display)?,
+        (None, Some(edges)) => job_of_edges(edges, pairs, flags, &display)?,
         (None, None) => bail!("give an edge list or --model"),
     };
-    let only_pairs = flags.model.is_some() && flags.pairs.is_some();
-    let mut answers = if only_pairs { Vec::new() } else { model.predict_blanks()? };
+
+    let mut answers = if answers_blanks { model.predict_blanks()? } else { Vec::new() };
     answers.extend(model.predict(&pairs)?);
     if answers.is_empty() {
         bail!("there is nothing to answer; give --pairs with at least one pair");
     }
     display.note([summary::of_model(&model), summary::of_answers(&answers)].concat().join("\n"));
     drop(display);
-    output.write(|out| write_csv(&answers, out))
+    let table = match flags.all_columns {
+        true => edgecp::table_with_rows(&rows, &answers)?,
+        false => model.table(&answers),
+    };
+    let permissions = [model.permissions(), pairs_permissions].into_iter().flatten();
+    output.write(permissions.reduce(|a, b| a & b), |out| format.write(&table, out))
+}
+
+fn job_of_saved_model(
+    path: &Path,
+    pairs: Option<Source>,
+    flags: &Predict,
+    display: &Display,
+) -> Result<Job> {
+    if flags.all_columns && pairs.is_none() {
+        bail!("a model does not keep every column of its rows; give --pairs with --all-columns");
+    }
+    let model = load(path, flags.training.alpha, display)?;
+    if model.was_refitted() {
+        display.note(summary::REFITTED);
+        display.note(format_args!("to keep it: edgecp fit --model {} --save NEW", path.display()));
+    }
+    let mut options = flags.reading.options();
+    options.pairs_header = options.header;
+    let read = pairs.map(|source| model.read_pairs_and_rows(&source, &options)).transpose()?;
+    let (pairs, rows) = read.unwrap_or_default();
+    Ok(Job { model, answers_blanks: flags.pairs.is_none(), pairs, rows: vec![rows] })
+}
+
+fn job_of_edges(
+    edges: &Path,
+    pairs: Option<Source>,
+    flags: &Predict,
+    display: &Display,
+) -> Result<Job> {
+    let options = flags.training.options()?.method(&flags.choice.method)?;
+    let (data, _, blank_rows) = read(edges, &flags.reading, flags.all_columns, display)?;
+    let reading = flags.reading.options().with_end_names(data.end_names());
+    let wanted = data.graph().edge_attributes();
+    let read = pairs.map(|source| edgecp::read_pairs_and_rows(&source, wanted, &reading));
+    let (pairs, pair_rows) = read.transpose()?.unwrap_or_default();
+    if data.blanks().is_empty() && pairs.ids.is_empty() {
+        bail!(
+            "there is nothing to answer, because every row has a weight. Leave some weights \
+             empty, give --pairs, or run `edgecp evaluate` to see how well they can be predicted"
+        );
+    }
+    let rows = if flags.all_columns { vec![blank_rows, pair_rows] } else { Vec::new() };
+    let model = Model::fit_for(&data, &pairs, &options.progress(display.listener()))?;
+    Ok(Job { model, answers_blanks: true, pairs, rows })
 }
 
 fn evaluate(flags: &Evaluate, display: Display) -> Result<()> {
@@ -77,10 +129,10 @@ fn evaluate(flags: &Evaluate, display: Display) -> Result<()> {
         bail!("a report is written to a file; give --report a path");
     }
     let inputs = [Some(flags.edges.as_path()), flags.reading.nodes.as_deref()];
-    let (table, page) =
-        (Output::new(None, &inputs)?, Output::new(flags.report.as_deref(), &inputs)?);
+    let table = Output::new(None, &inputs)?;
+    let page = Output::new(flags.report.as_deref(), &inputs)?;
     let options = flags.training.options()?.progress(display.listener());
-    let (data, summary) = read(&flags.edges, &flags.reading, &display)?;
+    let (data, summary, _) = read(&flags.edges, &flags.reading, false, &display)?;
     let evaluation = edgecp::evaluate(&data, &flags.methods, flags.blank, &options)?;
     display.note(format_args!("hid {} known weights and predicted them", evaluation.hidden));
     if !data.blanks().is_empty() {
@@ -95,29 +147,34 @@ fn evaluate(flags: &Evaluate, display: Display) -> Result<()> {
         let mut lines = summary::of_reading(&data, &summary);
         lines.extend(evaluation.adapted.then(|| summary::ADAPTED.into()));
         let html = evaluation.report(&name, &format!("edgecp {}.", lines.join("; "))).to_html();
-        page.write(|out| out.write_all(html.as_bytes()))?;
+        page.write(data.provenance().permissions, |out| out.write_all(html.as_bytes()))?;
     }
     let text = if flags.json {
         serde_json::to_string_pretty(&evaluation)? + "\n"
     } else {
         evaluation.table().to_string()
     };
-    table.write(|out| out.write_all(text.as_bytes()))
+    table.write(None, |out| out.write_all(text.as_bytes()))
 }
 
 fn fit(flags: &Fit, display: &Display) -> Result<()> {
     if flags.save == Path::new("-") {
         bail!("a model is saved to a file; give --save a path");
     }
-    Output::new(Some(&flags.save), &[Some(&flags.edges), flags.reading.nodes.as_deref()])?;
-    let options = flags
-        .training
-        .options()?
-        .method(&flags.choice.method)?
-        .savable()?
-        .progress(display.listener());
-    let (data, _) = read(&flags.edges, &flags.reading, display)?;
-    let model = Model::fit(&data, &options)?;
+    let inputs = [&flags.edges, &flags.model, &flags.reading.nodes].map(Option::as_deref);
+    Output::new(Some(&flags.save), &inputs)?;
+    let model = match (&flags.model, &flags.edges) {
+        (Some(path), _) => load(path, flags.training.alpha, display)?,
+        (None, Some(edges)) => {
+            let options = flags.training.options()?.method(&flags.choice.method)?.savable()?;
+            let (data, ..) = read(edges, &flags.reading, false, display)?;
+            Model::fit(&data, &options.progress(display.listener()))?
+        }
+        (None, None) => bail!("give an edge list or --model"),
+    };
+    if model.was_refitted() {
+        display.note(summary::REFITTED);
+    }
     model.save(&flags.save)?;
     display.note(summary::of_model(&model).join("\n"));
     display.note(format_args!("saved the model to {}", flags.save.display()));

@@ -13,11 +13,10 @@ fn is_stdin(path: &Path) -> bool {
 }
 
 pub fn open(path: &Path) -> Result<Source> {
-    Ok(if is_stdin(path) {
-        Source::from_reader("standard input", io::stdin().lock())
-    } else {
-        Source::from_path(path)
-    }?)
+    if !is_stdin(path) {
+        return Ok(Source::from_path(path)?);
+    }
+    Ok(Source::from_file("standard input", Handle::stdin()?.as_file())?)
 }
 
 /// A file that is to be written, or standard output.
@@ -48,9 +47,15 @@ impl Output {
         Ok(Self(Some((path.into(), destination))))
     }
 
-    pub fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    /// A file is no more readable than one with the `permissions` of the inputs.
+    pub fn write(
+        &self,
+        permissions: Option<u32>,
+        content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         match &self.0 {
             Some((path, destination)) => {
+                let destination = destination.clone().no_more_readable_than(permissions);
                 destination.write(content).with_context(|| cannot_write(path))
             }
             None => content(&mut io::stdout().lock()).context("cannot write to standard output"),

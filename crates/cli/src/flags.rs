@@ -4,7 +4,24 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use edgecp::{Decimal, Hiding, Kind, METHODS, Options, ReadOptions, Repeats};
+use edgecp::{DateOrder, Decimal, Hiding, Kind, METHODS, Options, ReadOptions, Repeats, Side};
+
+/// What a saved model has settled already.
+const SETTLED_BY_MODEL: [&str; 13] = [
+    "edges",
+    "method",
+    "seed",
+    "directed",
+    "undirected",
+    "bipartite",
+    "matrix",
+    "nodes",
+    "node_side",
+    "weight",
+    "ignore",
+    "categorical",
+    "combine",
+];
 
 /// Predicts the unknown edge weights of a graph, each with an interval that holds the truth with a
 /// stated probability.
@@ -40,19 +57,20 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Predict {
-    /// The edge list, or - for standard input
+    /// The edge list or matrix, or - for standard input
     #[arg(required_unless_present = "model")]
     pub edges: Option<PathBuf>,
-    /// Write the answers to this file instead of standard output
+    /// Write the answers to this file instead of standard output: CSV, or .gz or .parquet by its name
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Write each answered row with all of its own columns
+    #[arg(long)]
+    pub all_columns: bool,
     /// Further pairs to answer, after the blank rows; they never alter the graph
     #[arg(long, value_name = "FILE")]
     pub pairs: Option<PathBuf>,
     /// Answer with a saved model: the pairs if any are given, or else its graph's blank rows
-    #[arg(long, value_name = "FILE", conflicts_with_all = [
-        "edges", "method", "seed", "directed", "bipartite", "nodes", "weight", "ignore", "combine",
-    ])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = SETTLED_BY_MODEL)]
     pub model: Option<PathBuf>,
     #[command(flatten)]
     pub choice: Choice,
@@ -64,7 +82,7 @@ pub struct Predict {
 
 #[derive(Debug, Args)]
 pub struct Evaluate {
-    /// The edge list, or - for standard input
+    /// The edge list or matrix, or - for standard input
     pub edges: PathBuf,
     /// The methods to compare
     #[arg(long, alias = "method", value_name = "A,B", value_delimiter = ',', default_value = "context,no-model", value_parser = methods(), ignore_case = true)]
@@ -89,8 +107,12 @@ pub struct Evaluate {
 
 #[derive(Debug, Args)]
 pub struct Fit {
-    /// The edge list, or - for standard input
-    pub edges: PathBuf,
+    /// The edge list or matrix, or - for standard input
+    #[arg(required_unless_present = "model")]
+    pub edges: Option<PathBuf>,
+    /// Save an older model in this release's format, in place of training on an edge list
+    #[arg(long, value_name = "OLD", conflicts_with_all = SETTLED_BY_MODEL)]
+    pub model: Option<PathBuf>,
     /// Where to write the model, which holds the graph and its known weights
     #[arg(long, value_name = "MODEL")]
     pub save: PathBuf,
@@ -125,12 +147,21 @@ pub struct Reading {
     /// Each row leads from its source to its target
     #[arg(long)]
     directed: bool,
+    /// The order of a row's ends means nothing [default, unless the file says otherwise]
+    #[arg(long, conflicts_with_all = ["directed", "bipartite"])]
+    undirected: bool,
     /// Sources and targets are different nodes, even where their ids are equal
     #[arg(long)]
     bipartite: bool,
+    /// The file is a matrix, with a row for each source and a column for each target
+    #[arg(long, conflicts_with_all = ["source", "target", "weight"])]
+    matrix: bool,
     /// A table with an id and attributes for each node
     #[arg(long, value_name = "FILE")]
     pub nodes: Option<PathBuf>,
+    /// The side of a bipartite graph that the node table describes
+    #[arg(long, value_name = "SIDE", requires = "nodes", value_parser = one_of(&[("source", Side::Source), ("target", Side::Target)]))]
+    node_side: Option<Side>,
     /// The column of sources, by name or by number from 1
     #[arg(long, value_name = "COLUMN")]
     source: Option<String>,
@@ -143,6 +174,9 @@ pub struct Reading {
     /// Columns not to use as attributes
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     ignore: Vec<String>,
+    /// Columns that hold categories, whatever they look like
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    categorical: Vec<String>,
     /// How to make one edge of rows that repeat it with different weights
     #[arg(long, value_name = "HOW", value_parser = one_of(&[
         ("sum", Repeats::Sum), ("mean", Repeats::Mean), ("min", Repeats::Min), ("max", Repeats::Max),
@@ -151,6 +185,15 @@ pub struct Reading {
     /// The decimal mark, where numbers such as 1,234 leave it open
     #[arg(long, value_name = "MARK", value_parser = one_of(&[("point", Decimal::Point), ("comma", Decimal::Comma)]))]
     decimal: Option<Decimal>,
+    /// The order of day and month, where dates such as 01/02/2020 leave it open
+    #[arg(long, value_name = "ORDER", value_parser = one_of(&[("dmy", DateOrder::DayFirst), ("mdy", DateOrder::MonthFirst)]))]
+    date_order: Option<DateOrder>,
+    /// Whether the first row holds the columns' names
+    #[arg(long, value_name = "YES|NO", hide_possible_values = true, value_parser = one_of(&[("yes", true), ("no", false)]))]
+    header: Option<bool>,
+    /// A further text that stands for a blank; may be repeated
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    na: Vec<String>,
 }
 
 fn methods() -> PossibleValuesParser {
@@ -179,14 +222,24 @@ impl Training {
 impl Reading {
     pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
-        options.kind =
-            self.bipartite.then_some(Kind::Bipartite).or(self.directed.then_some(Kind::Directed));
+        let kinds = [
+            (self.bipartite, Kind::Bipartite),
+            (self.directed, Kind::Directed),
+            (self.undirected, Kind::Undirected),
+        ];
+        options.kind = kinds.into_iter().find_map(|(is_asked, kind)| is_asked.then_some(kind));
+        options.matrix = self.matrix;
+        options.node_side = self.node_side;
         options.source.clone_from(&self.source);
         options.target.clone_from(&self.target);
         options.weight.clone_from(&self.weight);
         options.ignore.clone_from(&self.ignore);
         options.combine = self.combine.unwrap_or_default();
         options.decimal = self.decimal;
+        options.date_order = self.date_order;
+        options.header = self.header;
+        options.categorical.clone_from(&self.categorical);
+        options.na.clone_from(&self.na);
         options
     }
 }

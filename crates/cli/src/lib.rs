@@ -8,6 +8,7 @@
 //! assert_eq!(edgecp_cli::finish(Ok(())), ExitCode::SUCCESS);
 //! ```
 
+mod advice;
 mod display;
 
 use std::io::{self, Write};
@@ -29,6 +30,6 @@ pub fn finish(outcome: anyhow::Result<()>) -> ExitCode {
     if causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    note(format_args!("error: {error:#}"));
+    note(format_args!("error: {error:#}{}", advice::after(&error)));
     ExitCode::from(2)
 }

@@ -1,7 +1,13 @@
 //! What the command says about its work.
 
-use edgecp::{Answer, Attribute, Basis, Model, Summary, WeightedGraph};
+use edgecp::{Answer, Attribute, AttributeType, Basis, Model, Summary, WeightedGraph};
 use edgecp_eval::{figure, percent};
+
+/// The most names in one line. A wide table has thousands.
+const SHOWN_NAMES: usize = 20;
+
+pub const REFITTED: &str = "the model was saved by another release, so it was fitted again from the \
+    data that it holds; its answers differ a little";
 
 /// What a graph's file held, and which columns were used.
 pub fn of_reading(data: &WeightedGraph, summary: &Summary) -> Vec<String> {
@@ -20,16 +26,23 @@ pub fn of_reading(data: &WeightedGraph, summary: &Summary) -> Vec<String> {
     ];
     for (owner, columns) in [("edge", graph.edge_attributes()), ("node", graph.node_attributes())] {
         let name = |column: &Attribute| {
-            format!("{:?}{}", column.name(), column.levels().map_or("", |_| " (categories)"))
+            let meaning = match column.value_type() {
+                AttributeType::Categories => " (categories)",
+                AttributeType::Dates => " (dates)",
+                _ => "",
+            };
+            format!("{:?}{meaning}", column.name())
         };
         if !columns.is_empty() {
-            let names: Vec<_> = columns.iter().map(name).collect();
-            lines.push(format!(
-                "{owner} attributes: {} (leave some out with --ignore)",
-                names.join(", ")
-            ));
+            let names = listed(columns.iter().map(name));
+            lines.push(format!("{owner} attributes: {names} (leave some out with --ignore)"));
         }
     }
+    if let Some([matched, nodes]) = summary.matched_nodes {
+        lines
+            .push(format!("the node table lists {matched} of the {nodes} nodes that have an edge"));
+    }
+    lines.extend(summary.notes.iter().map(|&note| note.into()));
     if !summary.unused.is_empty() {
         lines.push(format!("columns not used: {}", quoted(&summary.unused)));
     }
@@ -89,5 +102,11 @@ pub fn of_answers(answers: &[Answer]) -> Vec<String> {
 }
 
 fn quoted(names: &[String]) -> String {
-    names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
+    listed(names.iter().map(|name| format!("{name:?}")))
+}
+
+fn listed(names: impl ExactSizeIterator<Item = String>) -> String {
+    let more = names.len().saturating_sub(SHOWN_NAMES);
+    let shown = names.take(SHOWN_NAMES).collect::<Vec<_>>().join(", ");
+    if more > 0 { format!("{shown} and {more} more") } else { shown }
 }

@@ -47,6 +47,23 @@ impl Grid {
             .unwrap_or_default()
     }
 
+    /// The grid whose step is the fraction `[units, per_one]`, if both are whole and not negative.
+    pub fn from_fraction([units, per_one]: [f64; 2]) -> Option<Self> {
+        let is_whole = |part: f64| part >= 0.0 && part.fract() == 0.0;
+        let is_sound = is_whole(units) && is_whole(per_one) && (units == 0.0 || per_one > 0.0);
+        is_sound.then_some(Self { units, per_one })
+    }
+
+    /// The step as a fraction of whole numbers, of which the first is zero without a step.
+    pub fn fraction(&self) -> [f64; 2] {
+        [self.units, self.per_one]
+    }
+
+    /// The grid's nearest value.
+    pub fn round(&self, value: f64) -> f64 {
+        self.shifted(value, 0.0)
+    }
+
     /// The distance between neighbours, or zero.
     pub fn step(&self) -> f64 {
         if self.units > 0.0 { self.units / self.per_one } else { 0.0 }
@@ -62,7 +79,7 @@ impl Grid {
     pub fn interval(&self, ladder: &Ladder, score: f64) -> Interval {
         let Interval { prediction, lower, upper } = ladder.interval(score);
         let (lower, upper) = (self.ceil(lower), self.floor(upper));
-        let prediction = self.shifted(prediction, 0.0);
+        let prediction = self.round(prediction);
         if lower <= upper {
             Interval { prediction: prediction.clamp(lower, upper), lower, upper }
         } else {
@@ -81,7 +98,7 @@ impl Grid {
     }
 
     fn floor(&self, value: f64) -> f64 {
-        let nearest = self.shifted(value, 0.0);
+        let nearest = self.round(value);
         if nearest <= value { nearest } else { self.shifted(value, -1.0) }
     }
 

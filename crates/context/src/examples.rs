@@ -53,10 +53,8 @@ impl Examples {
         progress.check()?;
         let mut random = generator(training.settings.seed, "examples");
         let mut edges: Vec<_> = training.known().map(|(edge, _)| edge).collect();
-        let first = Questions::about_edges(&describer.graph, &edges[..1]);
-        let mut probe = Rows::default();
-        describer.describe(&first.to_vec()[0], [Hidden::Nothing; 2], &mut probe);
-        let edges = edges.partial_shuffle(&mut random, most.min(MOST_FEATURES / probe.width())).0;
+        let affordable = MOST_FEATURES / describer.feature_count();
+        let edges = edges.partial_shuffle(&mut random, most.min(affordable)).0;
         edges.sort_unstable();
         let blank_nodes = training.shift.as_ref().map_or(&[][..], |shift| &shift.blank_nodes);
         let described = |copy: usize| {

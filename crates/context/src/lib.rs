@@ -31,4 +31,4 @@ mod standardiser;
 mod transform;
 mod window;
 
-pub use model::{CONTEXT, Context, Learned, UNABRIDGED};
+pub use model::{CONTEXT, Context, UNABRIDGED};

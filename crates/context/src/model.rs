@@ -5,10 +5,11 @@ use std::sync::Arc;
 use edgecp_conformal::{Alpha, Grid, Ladder};
 use edgecp_graph::{Graph, Question};
 use edgecp_linalg::{Mlp, vectorized};
-use edgecp_method::{Coverage, Error, Forecaster, Method, Origin, Range, Training, Tuning};
-use serde::{Deserialize, Serialize};
+use edgecp_method::{
+    Arrays, Coverage, Error, Forecaster, Method, Origin, Range, Recipe, Training, Tuning,
+};
 
-use crate::describe::{Describer, Hidden, Rows, Surroundings};
+use crate::describe::{Describer, Hidden, Rows};
 use crate::effort::Effort;
 use crate::examples::Examples;
 use crate::head::{Head, Loss, OUTPUTS, QUANTILES};
@@ -35,24 +36,24 @@ pub const UNABRIDGED: Method = Method {
     ..CONTEXT
 };
 
-/// What is stored of a [`Context`]. It includes the training weights.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Learned {
-    surroundings: Arc<Surroundings>,
+/// The trained model of [`CONTEXT`].
+#[derive(Debug)]
+pub struct Context {
+    describer: Describer,
     range: Range,
     standardiser: Standardiser,
     networks: Vec<Mlp>,
     penalty_share: f64,
 }
 
-/// The trained model of [`CONTEXT`].
-#[derive(Debug)]
-pub struct Context {
-    describer: Describer,
-    learned: Learned,
-}
-
 impl Context {
+    /// How it is restored. Any change to the features, the head or the windows raises the number.
+    pub const RECIPE: Recipe = Recipe {
+        name: "context",
+        number: 2,
+        restore: |graph, arrays| Ok(Box::new(Self::take(arrays, graph)?)),
+    };
+
     fn train(training: &Training, effort: Effort) -> Result<Self, Error> {
         training.settings.progress.report("describing edges", 0, 1);
         let weights = training.weights();
@@ -76,32 +77,32 @@ impl Context {
         let examples = Examples::new(&describer, training, effort.most_examples)?;
         let networks =
             learn(&examples, &Loss::new(transform.emphasis()), &training.settings, effort)?;
-        let surroundings = describer.stored.clone();
         let standardiser = examples.standardiser;
-        let penalty_share = penalty_share(training);
         Ok(Self {
             describer,
-            learned: Learned { surroundings, range, standardiser, networks, penalty_share },
+            range,
+            standardiser,
+            networks,
+            penalty_share: penalty_share(training),
         })
     }
 
-    /// What to store.
-    pub fn learned(&self) -> &Learned {
-        &self.learned
-    }
-
-    /// Rebuilds the model from what was stored, after checking that it fits the graph.
-    pub fn restore(graph: Arc<Graph>, learned: Learned) -> Result<Self, Error> {
-        let Learned { standardiser, networks, range, surroundings, .. } = &learned;
+    fn take(arrays: &mut Arrays, graph: &Arc<Graph>) -> Result<Self, Error> {
+        let describer = Describer::take(arrays, graph.clone())?;
+        let standardiser = Standardiser::take(arrays, "inputs", describer.feature_count())?;
+        let [count]: [u32; 1] = arrays.take_fixed("networks")?;
+        let networks = (0..count).map(|member| arrays.take_network(&format!("networks.{member}")));
+        let networks = networks.collect::<Result<Vec<_>, _>>()?;
         let fits = |mlp: &Mlp| [mlp.inputs(), mlp.outputs()] == [standardiser.width(), OUTPUTS];
-        Error::unless(!networks.is_empty() && networks.iter().all(fits), "networks")?;
-        range.validate(&graph)?;
-        Ok(Self { describer: Describer::restore(graph, surroundings.clone())?, learned })
+        Error::unless(count > 0 && networks.iter().all(fits), "networks")?;
+        let [penalty_share] = arrays.take_fixed("penalty_share")?;
+        let range = Range::take(arrays, "range")?;
+        Ok(Self { describer, range, standardiser, networks, penalty_share })
     }
 
     /// The networks' mean quantiles for each question, as scaled weights.
     fn quantiles(&self, questions: &[Question]) -> Result<Vec<[f32; QUANTILES]>, Error> {
-        let Learned { standardiser, networks, .. } = &self.learned;
+        let Self { standardiser, networks, .. } = self;
         let mut rows = Rows::for_questions(questions.len());
         for question in questions {
             Error::unless(question.fits(&self.describer.graph), "questions and graph")?;
@@ -131,9 +132,8 @@ impl Context {
 
 impl Forecaster for Context {
     fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error> {
-        let Learned { surroundings, range, penalty_share, .. } = &self.learned;
-        let windows =
-            Windows::new(alpha, &surroundings.transform, range, self.grid(), *penalty_share);
+        let transform = &self.describer.stored.transform;
+        let windows = Windows::new(alpha, transform, &self.range, self.grid(), self.penalty_share);
         Ok(self
             .quantiles(questions)?
             .iter()
@@ -150,6 +150,18 @@ impl Forecaster for Context {
     }
 
     fn grid(&self) -> Grid {
-        self.learned.range.grid()
+        self.range.grid()
+    }
+
+    fn store(&self, arrays: &mut Arrays) -> Option<Recipe> {
+        self.describer.put(arrays);
+        self.range.put(arrays, "range");
+        self.standardiser.put(arrays, "inputs");
+        arrays.put("networks", [self.networks.len() as u32]);
+        for (member, network) in self.networks.iter().enumerate() {
+            arrays.put_network(&format!("networks.{member}"), network);
+        }
+        arrays.put("penalty_share", [self.penalty_share]);
+        Some(Self::RECIPE)
     }
 }

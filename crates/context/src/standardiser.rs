@@ -1,7 +1,7 @@
 //! From features to a network's inputs.
 
 use edgecp_linalg::{greater, lesser, vectorized};
-use serde::{Deserialize, Serialize};
+use edgecp_method::{Arrays, Error};
 
 use crate::describe::Rows;
 
@@ -15,9 +15,11 @@ const CONSTANT_BELOW: f64 = 1e-4;
 const LEAST_DEVIATION: f64 = 0.05;
 
 /// Picks the features that vary, and gives them a mean of zero and a deviation of one.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub(crate) struct Standardiser {
-    kept: Vec<usize>,
+    /// The number of features, and the positions of those that vary.
+    features: usize,
+    kept: Vec<u32>,
     means: Vec<f32>,
     factors: Vec<f32>,
 }
@@ -41,11 +43,29 @@ impl Standardiser {
             let deviation = (squares / count - (sum / count).powi(2)).sqrt();
             // A network needs an input, even where nothing varies.
             (deviation > CONSTANT_BELOW || index == 0).then(|| {
-                (index, (sum / count) as f32, deviation.max(LEAST_DEVIATION).recip() as f32)
+                (index as u32, (sum / count) as f32, deviation.max(LEAST_DEVIATION).recip() as f32)
             })
         };
         let (kept, means, factors) = moments.into_iter().enumerate().filter_map(column).collect();
-        Self { kept, means, factors }
+        Self { features: width, kept, means, factors }
+    }
+
+    pub fn put(&self, arrays: &mut Arrays, name: &str) {
+        arrays.put(&format!("{name}.features"), [self.features as u32]);
+        arrays.put(&format!("{name}.kept"), self.kept.clone());
+        arrays.put(&format!("{name}.means"), self.means.clone());
+        arrays.put(&format!("{name}.factors"), self.factors.clone());
+    }
+
+    /// Restores it for descriptions of this many `features`.
+    pub fn take(arrays: &mut Arrays, name: &str, features: usize) -> Result<Self, Error> {
+        let [stored]: [u32; 1] = arrays.take_fixed(&format!("{name}.features"))?;
+        let kept: Vec<u32> = arrays.take(&format!("{name}.kept"))?;
+        let fits = stored as usize == features && kept.iter().all(|&index| index < stored);
+        Error::unless(fits, "features")?;
+        let means = arrays.take_exactly(&format!("{name}.means"), kept.len())?;
+        let factors = arrays.take_exactly(&format!("{name}.factors"), kept.len())?;
+        Ok(Self { features, kept, means, factors })
     }
 
     pub fn width(&self) -> usize {
@@ -56,8 +76,7 @@ impl Standardiser {
     pub fn inputs(&self, rows: &Rows) -> Vec<f32> {
         let mut inputs = Vec::with_capacity(rows.anchors.len() * self.width());
         for row in rows.features.chunks(rows.width().max(1)) {
-            inputs
-                .extend(self.kept.iter().map(|&index| row.get(index).copied().unwrap_or(f32::NAN)));
+            inputs.extend(self.kept.iter().map(|&index| row[index as usize]));
         }
         vectorized(
             #[inline(always)]

@@ -1,9 +1,8 @@
 //! The scale on which weights are modelled.
 
 use edgecp_linalg::exp;
-use edgecp_method::Range;
+use edgecp_method::{Arrays, Error, Range};
 use edgecp_train::Scale;
-use serde::{Deserialize, Serialize};
 
 /// Enough weights to know the quantiles below, without sorting them all.
 const SAMPLE: usize = 100_000;
@@ -25,7 +24,7 @@ const EMPHASIS_POWER: f32 = 0.5;
 /// if it lay there. It would otherwise swamp the loss and every sum that it is in.
 const OUTLIER: f64 = 1e4;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 enum Curve {
     Straight,
     Log,
@@ -33,8 +32,10 @@ enum Curve {
     Asinh,
 }
 
+const CURVES: [Curve; 3] = [Curve::Straight, Curve::Log, Curve::Asinh];
+
 /// weight ↦ (curve(weight / unit) − centre) / spread, which gives the *scaled weight*.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct Transform {
     curve: Curve,
     /// The typical size of a weight. A *relative weight* is a weight in this unit.
@@ -68,6 +69,18 @@ impl Transform {
         let unscaled = Self { curve, unit, scale: Scale::IDENTITY, limits };
         let bent: Vec<_> = sample().map(|weight| unscaled.bend(weight / unit)).collect();
         Self { scale: Scale::of(&bent), ..unscaled }
+    }
+
+    pub fn put(&self, arrays: &mut Arrays) {
+        let Self { curve, unit, scale, limits: [least, most] } = *self;
+        arrays.put_choice("transform.curve", curve, &CURVES);
+        arrays.put("transform", [unit, scale.centre, scale.spread, least, most]);
+    }
+
+    pub fn take(arrays: &mut Arrays) -> Result<Self, Error> {
+        let curve = arrays.take_choice("transform.curve", &CURVES)?;
+        let [unit, centre, spread, least, most] = arrays.take_fixed("transform")?;
+        Ok(Self { curve, unit, scale: Scale { centre, spread }, limits: [least, most] })
     }
 
     /// The curve at a relative weight, which is first brought within the limits.

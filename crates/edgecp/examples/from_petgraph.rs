@@ -1,7 +1,7 @@
 //! Fills in the unknown distances of a petgraph graph.
 
+use edgecp::petgraph::graph::UnGraph;
 use edgecp::{Model, Options, WeightedGraph};
-use petgraph::graph::UnGraph;
 
 fn main() -> Result<(), edgecp::Error> {
     // Fifty towns on a spiral, with one distance in a hundred unknown.

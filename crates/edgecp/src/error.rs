@@ -14,6 +14,12 @@ pub enum Error {
     /// Rows do not make a graph.
     #[error(transparent)]
     Graph(#[from] edgecp_graph::Error),
+    /// Columns do not make a table.
+    #[error(transparent)]
+    Table(#[from] edgecp_table::Error),
+    /// A file's name asks for a format that is not written.
+    #[error(".{0} files are not written; use .csv, .csv.gz or .parquet")]
+    UnwrittenFormat(String),
     /// Alpha is not between 0 and 1.
     #[error(transparent)]
     Alpha(#[from] InvalidAlpha),
@@ -53,6 +59,9 @@ pub enum Error {
         /// Why not.
         source: edgecp_store::Error,
     },
+    /// Bytes are not a whole model of a known version, or a model is too large for its format.
+    #[error("the model's bytes cannot be used")]
+    Bytes(#[source] edgecp_store::Error),
     /// A file is not a whole model of a known version.
     #[error("cannot load {} as a model", path.display())]
     Load {
@@ -61,4 +70,16 @@ pub enum Error {
         /// Why not.
         source: edgecp_store::Error,
     },
+}
+
+impl Error {
+    /// The settings of which any one can settle the error, for a front end to put in its own words.
+    pub fn remedies(&self) -> Vec<edgecp_read::Remedy> {
+        if let Self::Read(error) = self { error.problem.remedies() } else { Vec::new() }
+    }
+
+    /// Whether the work was stopped through a [`Cancel`](crate::Cancel).
+    pub fn is_cancelled(&self) -> bool {
+        matches!(self, Self::Method(edgecp_method::Error::Cancelled))
+    }
 }

@@ -5,7 +5,7 @@ use edgecp_graph::{Hiding, WeightedGraph};
 use edgecp_method::Fold;
 use edgecp_read::Pairs;
 
-use crate::gaps::without_lacking;
+use crate::gaps::lacking;
 use crate::{Error, Options};
 
 /// Hides about a fifth of the known weights in a pattern, and scores each of the named methods on
@@ -18,9 +18,12 @@ pub fn evaluate(
 ) -> Result<Evaluation, Error> {
     let methods: Vec<_> =
         methods.iter().map(|name| crate::method(name.as_ref())).collect::<Result<_, _>>()?;
-    let (data, _) = without_lacking(data, &Pairs::default());
-    let test =
-        Fold::new(&data, &hiding.choose(data.graph(), &data.known_edges(), options.settings.seed))?;
+    let mut data = data.clone();
+    data.drop_edge_attributes(&lacking(&data, &Pairs::default()));
+    let test = Fold::new(
+        &data,
+        &hiding.choose(data.graph(), &data.known_edges(), options.settings().seed),
+    )?;
     let folds =
         options.folds(&data.hiding(&test.edges), &methods).map_err(|error| match error {
             Error::Method(edgecp_method::Error::TooFewKnown { needed, found }) => {

@@ -3,8 +3,6 @@
 //! A model that leans on an attribute is calibrated on edges that have it, so its intervals would
 //! be too narrow for questions that do not.
 
-use std::borrow::Cow;
-
 use edgecp_graph::{Attribute, WeightedGraph};
 use edgecp_read::Pairs;
 
@@ -44,7 +42,7 @@ impl Gaps {
 pub(crate) fn column_for<'a>(pairs: &'a Pairs, wanted: &Attribute) -> Option<&'a Attribute> {
     pairs.attributes.iter().find(|column| {
         column.name() == wanted.name()
-            && column.levels().is_some() == wanted.levels().is_some()
+            && column.categories().is_some() == wanted.categories().is_some()
             && column.values().len() == pairs.ids.len()
     })
 }
@@ -55,25 +53,12 @@ pub(crate) fn pairs_lack(pairs: &Pairs, wanted: &Attribute, usual: f64) -> bool 
     !pairs.ids.is_empty() && column_for(pairs, wanted).is_none_or(sparse)
 }
 
-/// The graph without the attributes that its blanks or the pairs lack, and their names.
-pub(crate) fn without_lacking<'a>(
-    data: &'a WeightedGraph,
-    pairs: &Pairs,
-) -> (Cow<'a, WeightedGraph>, Vec<String>) {
-    let lacking = |column: &&Attribute| {
+/// The names of the attributes that a graph's blanks or the pairs lack.
+pub(crate) fn lacking(data: &WeightedGraph, pairs: &Pairs) -> Vec<String> {
+    let is_lacking = |column: &&Attribute| {
         let usual = Gaps::in_rows(column, data, true).share;
         Gaps::in_rows(column, data, false).exceed(usual) || pairs_lack(pairs, column, usual)
     };
-    let names: Vec<_> = data
-        .graph()
-        .edge_attributes()
-        .iter()
-        .filter(lacking)
-        .map(|c| c.name().to_owned())
-        .collect();
-    let mut kept = Cow::Borrowed(data);
-    if !names.is_empty() {
-        kept.to_mut().drop_edge_attributes(&names);
-    }
-    (kept, names)
+    let columns = data.graph().edge_attributes().iter();
+    columns.filter(is_lacking).map(|column| column.name().to_owned()).collect()
 }

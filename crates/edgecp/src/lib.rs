@@ -1,9 +1,10 @@
 //! Predicts the unknown edge weights of a graph, each with an interval that holds the truth with a
 //! stated probability.
 //!
-//! Get a [`WeightedGraph`] from a file ([`read`]), from tuples or from petgraph. Fit a [`Model`] to
-//! it, and ask for an [`Answer`] for its blanks or for any [`Pairs`]. A model can be saved, and
-//! [`evaluate`] shows how the [`METHODS`] do on your graph.
+//! Get a [`WeightedGraph`] from a file ([`read()`]), from a [`Table`] of columns ([`read_edges`]),
+//! from tuples or from petgraph. Fit a [`Model`] to it, and ask for an [`Answer`] for its blanks or
+//! for any [`Pairs`]. A model can be saved, and [`evaluate`] shows how the [`METHODS`] do on your
+//! graph. The crates whose types appear in these signatures are here as modules.
 //!
 //! ```
 //! use edgecp::{Kind, Model, Options, WeightedGraph};
@@ -25,18 +26,30 @@ mod gaps;
 mod methods;
 mod model;
 mod options;
+mod output;
 mod saved;
 
-pub use answer::{Answer, Basis, write_csv};
+pub use answer::{Answer, Basis};
 pub use edgecp_eval::Evaluation;
-pub use edgecp_graph::{Attribute, Hiding, Kind, Repeats, WeightedGraph};
-pub use edgecp_method::Progress;
-pub use edgecp_read::{Decimal, Pairs, ReadOptions, Source, Summary, read_edges, read_pairs};
+pub use edgecp_graph::{
+    Attribute, AttributeType, Blank, Graph, Hiding, Kind, Repeats, Side, WeightedGraph, petgraph,
+};
+pub use edgecp_method::{Cancel, Method, Progress};
+pub use edgecp_read::{
+    AskedRows, DateOrder, Decimal, Pairs, ReadOptions, Remedy, Source, Summary, read_edges,
+    read_edges_and_rows, read_pairs, read_pairs_and_rows,
+};
+pub use edgecp_table::{Column, DateTime, Table, Values};
 pub use error::Error;
 pub use evaluate::evaluate;
 pub use methods::{METHODS, method};
 pub use model::Model;
 pub use options::Options;
+pub use output::{Format, table_with_rows, write_csv};
+pub use {
+    edgecp_conformal as conformal, edgecp_eval as eval, edgecp_graph as graph,
+    edgecp_method as method, edgecp_read as read, edgecp_store as store, edgecp_table as table,
+};
 
 /// Reads a graph from a file in any supported format. [`read_edges`] takes options.
 pub fn read(path: impl AsRef<std::path::Path>) -> Result<WeightedGraph, Error> {

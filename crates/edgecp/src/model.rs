@@ -3,32 +3,29 @@
 use std::fmt;
 
 use edgecp_graph::{Attribute, Blank, Question, Questions, Side, WeightedGraph};
-use edgecp_method::{Alpha, Calibrated, Coverage, Method, Progress};
-use edgecp_read::{Pairs, ReadOptions, Source};
+use edgecp_method::{Alpha, Calibrated, Coverage, Method, Progress, Settings};
+use edgecp_read::{AskedRows, Pairs, ReadOptions, Source, find_node};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use crate::gaps::{Gaps, column_for, pairs_lack, without_lacking};
+use crate::gaps::{Gaps, column_for, lacking, pairs_lack};
 use crate::{Answer, Basis, Error, Options};
 
 /// A trained and calibrated model of one graph.
 pub struct Model {
-    pub(crate) method: Method,
+    method: Method,
+    alpha: Alpha,
+    pub(crate) seed: u64,
+    /// The graph as it was given.
+    pub(crate) data: WeightedGraph,
+    /// How many of its last blanks stand for known weights that a format 1 file did not keep.
+    pub(crate) lost_weights: usize,
+    left_out: Vec<String>,
     pub(crate) calibrated: Calibrated,
-    pub(crate) facts: Facts,
-    pub(crate) alpha: Alpha,
-}
-
-/// What a model remembers of its data, beyond the graph.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Facts {
-    pub blanks: Vec<Blank>,
-    /// For each edge attribute, its share of gaps in the known rows.
-    pub gaps: Vec<f64>,
-    pub left_out: Vec<String>,
-    pub end_names: Option<[String; 2]>,
+    /// For each edge attribute that is not left out, its share of gaps in the known rows.
+    gaps: Vec<f64>,
     /// For each edge, whether it was blank.
-    pub is_blank: Vec<bool>,
+    is_blank: Vec<bool>,
+    pub(crate) was_refitted: bool,
 }
 
 impl Model {
@@ -40,18 +37,47 @@ impl Model {
     /// Like [`fit`](Self::fit), but also leaves out the attributes that `pairs` lack, so that the
     /// model can answer them. The pairs do not alter the graph.
     pub fn fit_for(data: &WeightedGraph, pairs: &Pairs, options: &Options) -> Result<Self, Error> {
-        let (data, left_out) = without_lacking(data, pairs);
+        Self::fit_without(data, lacking(data, pairs), options)
+    }
+
+    pub(crate) fn fit_without(
+        data: &WeightedGraph,
+        left_out: Vec<String>,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let mut used = data.clone();
+        used.drop_edge_attributes(&left_out);
+        let calibrated = options.method.fit(&options.folds(&used, &[options.method])?)?;
+        Ok(Self::new(data.clone(), 0, left_out, calibrated, options))
+    }
+
+    pub(crate) fn new(
+        data: WeightedGraph,
+        lost_weights: usize,
+        left_out: Vec<String>,
+        calibrated: Calibrated,
+        options: &Options,
+    ) -> Self {
+        let columns = calibrated.graph().edge_attributes().iter();
+        let gaps = columns.map(|column| Gaps::in_rows(column, &data, true).share).collect();
+        let mut is_blank = vec![false; data.graph().edge_count()];
+        for blank in &data.blanks()[..data.blanks().len() - lost_weights] {
+            is_blank[blank.edge as usize] = true;
+        }
+        let Settings { alpha, seed, .. } = options.settings();
         let method = options.method;
-        let calibrated = method.fit(&options.folds(&data, &[method])?)?;
-        let columns = data.graph().edge_attributes().iter();
-        let facts = Facts {
-            blanks: data.blanks().to_vec(),
-            gaps: columns.map(|column| Gaps::in_rows(column, &data, true).share).collect(),
+        Self {
+            method,
+            alpha,
+            seed,
+            data,
+            lost_weights,
             left_out,
-            end_names: data.end_names().cloned(),
-            is_blank: data.weights().iter().map(|weight| weight.is_nan()).collect(),
-        };
-        Ok(Self { method, calibrated, facts, alpha: options.settings.alpha })
+            calibrated,
+            gaps,
+            is_blank,
+            was_refitted: false,
+        }
     }
 
     /// The same model for another level. It is calibrated again, but not trained again.
@@ -68,7 +94,8 @@ impl Model {
 
     /// An answer for each row that had no weight, in the rows' order.
     pub fn predict_blanks(&self) -> Result<Vec<Answer<'_>>, Error> {
-        let (graph, blanks) = (self.calibrated.graph(), &self.facts.blanks);
+        let graph = self.calibrated.graph();
+        let blanks = &self.data.blanks()[..self.data.blanks().len() - self.lost_weights];
         // In the graph's order, where one edge's neighbours are still in cache for the next.
         let mut order: Vec<_> = (0..blanks.len()).collect();
         order.par_sort_unstable_by_key(|&row| blanks[row].edge);
@@ -85,37 +112,40 @@ impl Model {
     /// Reads pairs for this model: with the attributes that it uses, and under the column names of
     /// its own edge list unless `options` give others.
     pub fn read_pairs(&self, source: &Source, options: &ReadOptions) -> Result<Pairs, Error> {
-        let names = self
-            .facts
-            .end_names
-            .as_ref()
-            .filter(|_| options.source.is_none() && options.target.is_none());
-        Ok(edgecp_read::read_pairs(
-            source,
-            self.attributes(),
-            &options.clone().with_end_names(names),
-        )?)
+        Ok(self.read_pairs_and_rows(source, options)?.0)
+    }
+
+    /// Like [`read_pairs`](Self::read_pairs), but also gives the rows with all of their own columns.
+    pub fn read_pairs_and_rows(
+        &self,
+        source: &Source,
+        options: &ReadOptions,
+    ) -> Result<(Pairs, AskedRows), Error> {
+        let are_unnamed = options.source.is_none() && options.target.is_none();
+        let options = options.clone().with_end_names(self.data.end_names().filter(|_| are_unnamed));
+        Ok(edgecp_read::read_pairs_and_rows(source, self.attributes(), &options)?)
     }
 
     /// An answer for each pair, in order. The pairs must have the edge attributes that the model
     /// [uses](Self::attributes).
     pub fn predict<'a>(&self, pairs: &'a Pairs) -> Result<Vec<Answer<'a>>, Error> {
         let graph = self.calibrated.graph();
-        let mut used = self.attributes().iter().zip(&self.facts.gaps);
+        let mut used = self.attributes().iter().zip(&self.gaps);
         if let Some((column, _)) = used.find(|&(column, &usual)| pairs_lack(pairs, column, usual)) {
             return Err(Error::MissingAttribute(column.name().into()));
         }
         let columns: Vec<_> =
             graph.edge_attributes().iter().map(|own| (own, column_for(pairs, own))).collect();
         let value = |row: usize, column: usize| match columns[column] {
-            (own, Some(given)) if own.levels().is_some() => {
+            (own, Some(given)) if own.categories().is_some() => {
                 // A category that the graph lacks is a category all the same, and no gap.
-                given.level(row).map_or(f64::NAN, |level| own.code(level).unwrap_or(f64::MAX))
+                given.category(row).map_or(f64::NAN, |name| own.code(name).unwrap_or(f64::MAX))
             }
             (_, given) => given.map_or(f64::NAN, |given| given.values()[row]),
         };
         let find = |[source, target]: &[String; 2]| {
-            let ends = [graph.node(source, Side::Source)?, graph.node(target, Side::Target)?];
+            let ends =
+                [find_node(graph, source, Side::Source)?, find_node(graph, target, Side::Target)?];
             Some((ends, graph.edge(ends)))
         };
         let found: Vec<_> = pairs.ids.par_iter().map(find).collect();
@@ -141,7 +171,7 @@ impl Model {
 
     fn basis(&self, question: &Question) -> Basis {
         match question.edge {
-            Some(edge) if self.facts.is_blank[edge as usize] => Basis::Blank,
+            Some(edge) if self.is_blank[edge as usize] => Basis::Blank,
             Some(_) => Basis::Known,
             None => Basis::NewPair,
         }
@@ -150,6 +180,17 @@ impl Model {
     /// The method's name.
     pub fn method(&self) -> &'static str {
         self.method.name
+    }
+
+    /// Whether it was loaded from a file whose trained part follows another recipe, and so was fitted
+    /// again. Its answers then differ a little from the saved model's, and saving it spares that work.
+    pub fn was_refitted(&self) -> bool {
+        self.was_refitted
+    }
+
+    /// The Unix permissions of the files that it was made from.
+    pub fn permissions(&self) -> Option<u32> {
+        self.data.provenance().permissions
     }
 
     /// The share of intervals that may miss.
@@ -188,7 +229,7 @@ impl Model {
     /// The edge attributes that were left out, because the questions lack them much more often
     /// than the known rows do.
     pub fn left_out(&self) -> &[String] {
-        &self.facts.left_out
+        &self.left_out
     }
 }
 

@@ -2,7 +2,7 @@
 
 use edgecp_blanks::Plan;
 use edgecp_graph::WeightedGraph;
-use edgecp_method::{Alpha, Folds, Method, Progress, Settings};
+use edgecp_method::{Alpha, Cancel, Folds, Method, Progress, Settings};
 
 use crate::{Error, METHODS};
 
@@ -14,17 +14,19 @@ use crate::{Error, METHODS};
 /// | [`alpha`](Self::alpha) | 0.1 | strictly between 0 and 1 |
 /// | [`seed`](Self::seed) | 0 | any |
 /// | [`progress`](Self::progress) | silent | |
+/// | [`cancel`](Self::cancel) | never | |
 ///
 /// The work runs on rayon's current thread pool.
 #[derive(Debug, Clone)]
 pub struct Options {
     pub(crate) method: Method,
-    pub(crate) settings: Settings,
+    settings: Settings,
+    cancel: Option<Cancel>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { method: METHODS[0], settings: Settings::default() }
+        Self { method: METHODS[0], settings: Settings::default(), cancel: None }
     }
 }
 
@@ -52,13 +54,29 @@ impl Options {
         self
     }
 
+    /// Sets a flag by which any thread can stop the fit, and the model's later work. They then end
+    /// with an error that [is a cancellation](Error::is_cancelled).
+    pub fn cancel(self, cancel: Cancel) -> Self {
+        Self { cancel: Some(cancel), ..self }
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        let mut settings = self.settings.clone();
+        if let Some(cancel) = &self.cancel {
+            settings.progress = settings.progress.with_cancel(cancel.clone());
+        }
+        settings
+    }
+
     /// Deals the known weights into folds that suit the blanks and all of `methods`.
     pub(crate) fn folds(&self, data: &WeightedGraph, methods: &[Method]) -> Result<Folds, Error> {
-        let Settings { alpha, seed, progress } = &self.settings;
+        let settings = self.settings();
+        let Settings { alpha, seed, progress } = &settings;
+        progress.check()?;
         progress.report("choosing the folds", 0, 1);
         let needed =
             methods.iter().map(|method| method.calibration_needed(*alpha)).max().unwrap_or(1);
         let Plan { split, shift } = Plan::new(data.graph(), &data.known_edges(), needed, *seed)?;
-        Ok(Folds::new(data, &split, self.settings.clone())?.with_shift(shift))
+        Ok(Folds::new(data, &split, settings)?.with_shift(shift))
     }
 }

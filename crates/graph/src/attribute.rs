@@ -1,13 +1,26 @@
 //! Columns of facts about nodes or edges.
 
-use serde::{Deserialize, Serialize};
+use edgecp_table::{Categories, Texts};
 
-/// A named column of numbers or categories, with gaps.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// What an attribute's values stand for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AttributeType {
+    /// Numbers.
+    Numbers,
+    /// Dates, as the seconds since the start of 1970.
+    Dates,
+    /// Positions in a sorted list of categories.
+    Categories,
+}
+
+/// A named column of numbers, dates or categories, with gaps.
+#[derive(Debug, Clone)]
 pub struct Attribute {
     name: String,
+    value_type: AttributeType,
     values: Vec<f64>,
-    levels: Option<Vec<String>>,
+    categories: Vec<String>,
 }
 
 impl Attribute {
@@ -16,22 +29,33 @@ impl Attribute {
         for value in values.iter_mut().filter(|value| !value.is_finite()) {
             *value = f64::NAN;
         }
-        Self { name: name.into(), values, levels: None }
+        let value_type = AttributeType::Numbers;
+        Self { name: name.into(), value_type, values, categories: Vec::new() }
     }
 
-    /// A column of categories. `None` is a gap.
+    /// A column of dates, as the seconds since the start of 1970.
+    pub fn dates(name: impl Into<String>, seconds: Vec<f64>) -> Self {
+        Self { value_type: AttributeType::Dates, ..Self::numeric(name, seconds) }
+    }
+
+    /// A column of categories. `None` and an empty text are gaps.
     pub fn categorical<'a>(
         name: impl Into<String>,
         cells: impl IntoIterator<Item = Option<&'a str>>,
     ) -> Self {
-        let cells: Vec<_> = cells.into_iter().collect();
-        let distinct: foldhash::HashSet<_> = cells.iter().flatten().copied().collect();
-        let mut levels: Vec<_> = distinct.into_iter().map(String::from).collect();
-        levels.sort_unstable();
-        let mut column = Self { name: name.into(), values: Vec::new(), levels: Some(levels) };
-        let code = |cell: Option<&str>| column.code(cell?);
-        column.values = cells.into_iter().map(|cell| code(cell).unwrap_or(f64::NAN)).collect();
-        column
+        let texts: Texts = cells.into_iter().map(Option::unwrap_or_default).collect();
+        Self::from_categories(name, &Categories::of(&texts))
+    }
+
+    /// The same from a table's column.
+    pub fn from_categories(name: impl Into<String>, categories: &Categories) -> Self {
+        let value = |&code: &u32| if code == Categories::GAP { f64::NAN } else { code.into() };
+        Self {
+            name: name.into(),
+            value_type: AttributeType::Categories,
+            values: categories.codes().iter().map(value).collect(),
+            categories: categories.names().iter().map(String::from).collect(),
+        }
     }
 
     /// The column's name.
@@ -39,38 +63,44 @@ impl Attribute {
         &self.name
     }
 
-    /// The numbers, or the positions in [`levels`](Self::levels). A gap is NaN.
+    /// What the values stand for.
+    pub fn value_type(&self) -> AttributeType {
+        self.value_type
+    }
+
+    /// The numbers, the seconds, or the positions in [`categories`](Self::categories). A gap is NaN.
     pub fn values(&self) -> &[f64] {
         &self.values
     }
 
-    /// The categories in sorted order, unless the column is numeric.
-    pub fn levels(&self) -> Option<&[String]> {
-        self.levels.as_deref()
+    /// The categories in sorted order, if the column has categories.
+    pub fn categories(&self) -> Option<&[String]> {
+        (self.value_type == AttributeType::Categories).then_some(&self.categories)
     }
 
     /// The value that stands for a category, if the column has it.
-    pub fn code(&self, level: &str) -> Option<f64> {
-        let found = self.levels()?.binary_search_by(|known| known.as_str().cmp(level));
+    pub fn code(&self, category: &str) -> Option<f64> {
+        let found = self.categories.binary_search_by(|known| known.as_str().cmp(category));
         found.ok().map(|position| position as f64)
     }
 
-    /// The category of one row, unless it is a gap or the column is numeric.
-    pub fn level(&self, row: usize) -> Option<&str> {
+    /// The category of one row, unless it is a gap or the column has no categories.
+    pub fn category(&self, row: usize) -> Option<&str> {
         let code = self.values.get(row).filter(|code| !code.is_nan())?;
-        self.levels()?.get(*code as usize).map(String::as_str)
+        self.categories.get(*code as usize).map(String::as_str)
     }
 
     /// The column with the value of the given row in each place, or else a gap.
     pub fn select(self, rows: &[Option<usize>]) -> Self {
         let value = |row: &Option<usize>| self.values.get((*row)?).copied();
         let values = rows.iter().map(|row| value(row).unwrap_or(f64::NAN)).collect();
-        self.with_values(values)
+        Self { values, ..self }
     }
 
     /// The same column with other values.
-    pub(crate) fn with_values(self, values: Vec<f64>) -> Self {
-        Self { values, ..self }
+    pub(crate) fn with_values(&self, values: Vec<f64>) -> Self {
+        let Self { name, value_type, categories, .. } = self;
+        Self { name: name.clone(), value_type: *value_type, values, categories: categories.clone() }
     }
 
     pub(crate) fn check_length(&self, expected: usize) -> Result<(), crate::Error> {
@@ -80,4 +110,9 @@ impl Attribute {
         }
         Err(crate::Error::AttributeLength { name: self.name.clone(), found, expected })
     }
+}
+
+/// Puts columns in the order of their names, so that their order in a file changes no answer.
+pub(crate) fn sort_by_name(columns: &mut [Attribute]) {
+    columns.sort_by_cached_key(|column| column.name.to_lowercase());
 }

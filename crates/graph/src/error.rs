@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use edgecp_table::Place;
+
 /// One row that lists an edge.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Listing {
-    /// The line that was given to the builder with the row.
-    pub line: u32,
+    /// Where the row stands in its source.
+    pub place: Place,
     /// The source's id.
     pub source: String,
     /// The target's id.
@@ -17,7 +19,7 @@ pub struct Listing {
 
 impl fmt::Display for Listing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {} ({:?} to {:?}, ", self.line, self.source, self.target)?;
+        write!(f, "{} ({:?} to {:?}, ", self.place, self.source, self.target)?;
         match self.weight {
             Some(weight) => write!(f, "weight {weight})"),
             None => write!(f, "blank)"),
@@ -35,6 +37,20 @@ pub enum Error {
     /// An edge is listed twice the same way, and the rows disagree.
     #[error("{} and {} repeat one edge and disagree", .0[0], .0[1])]
     Repeated(Box<[Listing; 2]>),
+    /// An edge is listed twice in a source whose repeats may be meant to add up.
+    #[error("{} and {} repeat one entry", .0[0], .0[1])]
+    RepeatedEntry(Box<[Listing; 2]>),
+    /// Two rows of one edge differ in an attribute.
+    #[error("{} and {} are one edge, but differ in {attribute:?}", .rows[0], .rows[1])]
+    OtherAttribute {
+        /// The attribute's name.
+        attribute: String,
+        /// The two rows.
+        rows: Box<[Listing; 2]>,
+    },
+    /// A row lacks an id.
+    #[error("{0} lacks an id")]
+    NoId(Box<Listing>),
     /// A weight is infinite or NaN, or rows combine to such a weight.
     #[error("{0} has a weight that is not finite")]
     NotFinite(Box<Listing>),
@@ -61,7 +77,12 @@ pub enum Error {
         /// How many there may be.
         limit: u64,
     },
-    /// Stored parts of a graph do not fit together.
-    #[error("the graph's {0} are inconsistent")]
-    Inconsistent(&'static str),
+    /// The columns of an edge list differ in length.
+    #[error("there are {ids} ids for {weights} weights")]
+    Lengths {
+        /// The length of a column of ids.
+        ids: usize,
+        /// The length of the column of weights.
+        weights: usize,
+    },
 }

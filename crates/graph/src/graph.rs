@@ -1,14 +1,14 @@
 //! Everything about a graph but its weights.
 
 use std::fmt;
+use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use edgecp_table::Texts;
 
-use crate::ids::Ids;
-use crate::{Attribute, Error, Scope};
+use crate::{Attribute, Scope};
 
 /// How the two ends of an edge relate.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     /// An edge is an unordered pair.
     Undirected,
@@ -47,14 +47,20 @@ pub enum Side {
     Target,
 }
 
+impl Side {
+    /// The sides in the order of an edge's ends.
+    pub const BOTH: [Self; 2] = [Self::Source, Self::Target];
+}
+
 /// Nodes, edges and their attributes, without weights.
 ///
 /// Nodes are numbered in the order of their ids (in a bipartite graph, sources first), and edges
 /// in the order of their ends. No edge is there twice.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Graph {
     pub(crate) kind: Kind,
-    pub(crate) ids: Ids,
+    pub(crate) ids: Texts,
+    /// The first node that can be a target, which is 0 unless the graph is bipartite.
     pub(crate) first_target: u32,
     pub(crate) ends: Vec<[u32; 2]>,
     pub(crate) node_attributes: Vec<Attribute>,
@@ -82,21 +88,23 @@ impl Graph {
         &self.ends
     }
 
-    /// The id of a node.
-    ///
-    /// # Panics
-    /// As indexing does, if the graph has no such node.
+    /// The id of a node, which is empty if the graph has no such node.
     pub fn id(&self, node: u32) -> &str {
-        self.ids.get(node)
+        self.ids.get(node as usize)
+    }
+
+    /// The nodes that can be on one side of an edge: all of them, unless the graph is bipartite.
+    pub fn nodes(&self, side: Side) -> Range<u32> {
+        match (self.kind, side) {
+            (Kind::Bipartite, Side::Source) => 0..self.first_target,
+            _ => self.first_target..self.node_count() as u32,
+        }
     }
 
     /// The node with an id.
     pub fn node(&self, id: &str, side: Side) -> Option<u32> {
-        let nodes = match (self.kind, side) {
-            (Kind::Bipartite, Side::Source) => 0..self.first_target,
-            _ => self.first_target..self.node_count() as u32,
-        };
-        self.ids.find(nodes, id)
+        let Range { start, end } = self.nodes(side);
+        self.ids.search(start as usize..end as usize, id).map(|node| node as u32)
     }
 
     /// The edge between two nodes.
@@ -117,21 +125,5 @@ impl Graph {
     /// How many edges meet each node, in or out. A self loop counts once.
     pub fn degrees(&self) -> Vec<u32> {
         Scope::All.degrees(self, 0..self.edge_count() as u32)
-    }
-
-    /// Checks a graph that was deserialised. A built one always passes.
-    pub fn validate(&self) -> Result<(), Error> {
-        let nodes = self.node_count();
-        if !self.ids.is_consistent() || self.first_target as usize > nodes {
-            return Err(Error::Inconsistent("ids"));
-        }
-        let sound = |&ends: &[u32; 2]| {
-            self.kind.arrange(ends) == ends && ends.iter().all(|&end| (end as usize) < nodes)
-        };
-        if !self.ends.is_sorted_by(|a, b| a < b) || !self.ends.iter().all(sound) {
-            return Err(Error::Inconsistent("edges"));
-        }
-        self.node_attributes.iter().try_for_each(|column| column.check_length(nodes))?;
-        self.edge_attributes.iter().try_for_each(|column| column.check_length(self.ends.len()))
     }
 }

@@ -1,8 +1,9 @@
 //! Graphs with text ids and weights that may be unknown.
 //!
-//! A [`GraphBuilder`] turns rows into a [`WeightedGraph`]: a [`Graph`], which holds everything
-//! but the weights, and the weights beside it. Code that is handed only the [`Graph`] cannot see
-//! one. Nodes and edges are numbered by their ids, so the order of the rows changes nothing.
+//! An [`EdgeList`] of columns, or a [`GraphBuilder`] that collects one row by row, becomes a
+//! [`WeightedGraph`]: a [`Graph`], which holds everything but the weights, and the weights beside
+//! it. Code that is handed only the [`Graph`] cannot see one. Nodes and edges are numbered by
+//! their ids, whatever the order of the rows.
 //! A [`Split`] deals the edges into folds, and [`Questions`] are the pairs to answer.
 //!
 //! ```
@@ -19,26 +20,30 @@ mod attribute;
 mod buckets;
 mod builder;
 mod convert;
+mod edge_list;
 mod error;
 mod graph;
-mod ids;
 mod line;
 mod neighbours;
 mod questions;
+mod repeats;
 mod scope;
 mod seed;
 mod split;
 mod weighted;
 
-pub use attribute::Attribute;
+pub use attribute::{Attribute, AttributeType};
 pub use buckets::Buckets;
-pub use builder::{GraphBuilder, Repeats};
+pub use builder::GraphBuilder;
+pub use edge_list::EdgeList;
 pub use error::{Error, Listing};
 pub use graph::{Graph, Kind, Side};
 pub use line::{LineOperator, line_graph};
 pub use neighbours::{Link, Neighbours};
+pub use petgraph;
 pub use questions::{Question, Questions};
+pub use repeats::Repeats;
 pub use scope::Scope;
 pub use seed::{Generator, generator};
 pub use split::{Hiding, Split};
-pub use weighted::{Blank, WeightedGraph};
+pub use weighted::{Blank, Provenance, WeightedGraph};

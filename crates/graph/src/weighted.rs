@@ -1,13 +1,14 @@
-//! A graph with its weights.
+//! A graph with its weights, and the rows that listed them.
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use rayon::prelude::*;
 
+use crate::attribute::sort_by_name;
 use crate::{Attribute, Error, Graph, GraphBuilder, Kind};
 
 /// A row whose weight is to be predicted.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Blank {
     /// The row's edge.
     pub edge: u32,
@@ -15,17 +16,65 @@ pub struct Blank {
     pub ends: [u32; 2],
 }
 
-/// A [`Graph`] and its weights, of which any may be unknown.
+/// What a graph remembers of the table that it was read from.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Provenance {
+    /// The names of the columns that held the sources and the targets.
+    pub end_names: Option<[String; 2]>,
+    /// Whether those columns held integers rather than text.
+    pub integer_ids: bool,
+    /// The Unix permissions that all of its files had. What is made of it should have no more.
+    pub permissions: Option<u32>,
+}
+
+/// A row's edge, and in the lowest bit whether the row lists its ends the other way round.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Row(u32);
+
+impl Row {
+    pub fn new(edge: u32, reversed: bool) -> Self {
+        Self(edge << 1 | u32::from(reversed))
+    }
+
+    fn edge(self) -> u32 {
+        self.0 >> 1
+    }
+
+    fn is_reversed(self) -> bool {
+        self.0 & 1 == 1
+    }
+}
+
+/// A [`Graph`], its weights, of which any may be unknown, and the rows that listed them.
+///
+/// Several rows may list one edge, but the graph has that edge once. Cloning copies no column.
 #[derive(Debug, Clone)]
 pub struct WeightedGraph {
-    pub(crate) graph: Arc<Graph>,
-    pub(crate) weights: Vec<f64>,
-    pub(crate) blanks: Vec<Blank>,
-    pub(crate) row_count: usize,
-    pub(crate) end_names: Option<[String; 2]>,
+    graph: Arc<Graph>,
+    weights: Arc<Vec<f64>>,
+    rows: Arc<Vec<Row>>,
+    blanks: Arc<Vec<Blank>>,
+    provenance: Provenance,
 }
 
 impl WeightedGraph {
+    pub(crate) fn new(
+        graph: Arc<Graph>,
+        weights: Vec<f64>,
+        rows: Vec<Row>,
+        provenance: Provenance,
+    ) -> Self {
+        let (weights, rows) = (Arc::new(weights), Arc::new(rows));
+        Self { graph, weights, rows, blanks: Arc::default(), provenance }.with_blanks_listed()
+    }
+
+    fn with_blanks_listed(self) -> Self {
+        let blank = |row: usize| Blank { edge: self.rows[row].edge(), ends: self.row_ends(row) };
+        let blanks = Arc::new(self.blank_rows().into_par_iter().map(blank).collect());
+        Self { blanks, ..self }
+    }
+
     /// Builds a graph from `(source, target, weight)` rows, where `None` is a blank.
     pub fn from_edges<Id: AsRef<str>>(
         kind: Kind,
@@ -50,7 +99,8 @@ impl WeightedGraph {
 
     /// The edges that have a weight, in order.
     pub fn known_edges(&self) -> Vec<u32> {
-        (0..).zip(&self.weights).filter(|(_, weight)| !weight.is_nan()).map(|(e, _)| e).collect()
+        let known = (0..).zip(self.weights()).filter(|(_, weight)| !weight.is_nan());
+        known.map(|(edge, _)| edge).collect()
     }
 
     /// The rows without a weight, in the order in which they were given.
@@ -58,37 +108,68 @@ impl WeightedGraph {
         &self.blanks
     }
 
-    /// How many rows the graph was built from. Rows that repeat an edge count each time.
-    pub fn row_count(&self) -> usize {
-        self.row_count
+    /// The positions of those rows among all rows.
+    pub fn blank_rows(&self) -> Vec<usize> {
+        // A byte for each edge stays in the cache where the weights would not.
+        let is_blank: Vec<_> = self.weights.par_iter().map(|weight| weight.is_nan()).collect();
+        let is_blank_row = |&row: &usize| is_blank[self.rows[row].edge() as usize];
+        (0..self.rows.len()).into_par_iter().filter(is_blank_row).collect()
     }
 
-    /// The names of the columns that held the sources and the targets, if it was read from a file.
+    /// How many rows the graph was built from. Rows that repeat an edge count each time.
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The edge of each row, in the order in which the rows were given.
+    pub fn row_edges(&self) -> impl ExactSizeIterator<Item = u32> + Clone {
+        self.rows.iter().map(|row| row.edge())
+    }
+
+    /// A row's source and target, as it listed them.
+    ///
+    /// # Panics
+    /// As indexing does, if there is no such row.
+    pub fn row_ends(&self, row: usize) -> [u32; 2] {
+        let [first, second] = self.graph.ends[self.rows[row].edge() as usize];
+        if self.rows[row].is_reversed() { [second, first] } else { [first, second] }
+    }
+
+    /// What it remembers of the table that it was read from.
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
+    }
+
+    /// The same, to be set by a reader.
+    pub fn provenance_mut(&mut self) -> &mut Provenance {
+        &mut self.provenance
+    }
+
+    /// The names of the columns that held the sources and the targets, if it was read from a table.
     pub fn end_names(&self) -> Option<&[String; 2]> {
-        self.end_names.as_ref()
+        self.provenance.end_names.as_ref()
     }
 
     /// Sets the [`end_names`](Self::end_names).
     pub fn set_end_names(&mut self, names: [String; 2]) {
-        self.end_names = Some(names);
+        self.provenance.end_names = Some(names);
     }
 
     /// The same graph, in which the given edges are blank too.
     pub fn hiding(&self, edges: &[u32]) -> Self {
-        let mut hidden = self.clone();
+        let mut weights = self.weights().to_vec();
         for &edge in edges {
-            if let Some(weight) = hidden.weights.get_mut(edge as usize).filter(|w| !w.is_nan()) {
+            if let Some(weight) = weights.get_mut(edge as usize) {
                 *weight = f64::NAN;
-                hidden.blanks.push(Blank { edge, ends: self.graph.ends[edge as usize] });
             }
         }
-        hidden
+        Self { weights: Arc::new(weights), ..self.clone() }.with_blanks_listed()
     }
 
     /// Replaces the node attributes. Each has a value for each node, in the graph's numbering.
     pub fn set_node_attributes(&mut self, mut columns: Vec<Attribute>) -> Result<(), Error> {
         columns.iter().try_for_each(|column| column.check_length(self.graph.node_count()))?;
-        columns.sort_by_key(|column| column.name().to_lowercase());
+        sort_by_name(&mut columns);
         Arc::make_mut(&mut self.graph).node_attributes = columns;
         Ok(())
     }

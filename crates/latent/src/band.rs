@@ -2,18 +2,22 @@
 
 use std::sync::Arc;
 
-use edgecp_bounds::Bounder;
+use edgecp_bounds::{Bounder, Norm, Propagation};
 use edgecp_conformal::{Alpha, Ladder};
 use edgecp_graph::{Graph, Question};
-use edgecp_method::{Error, Forecaster};
+use edgecp_method::{Arrays, Error, Forecaster, Recipe};
 use edgecp_models::PairModel;
-use serde::{Deserialize, Serialize};
 
 use crate::floor::{self, Arms};
 use crate::{Descent, Examples, Score};
 
+/// A choice is stored as its position in one of these lists, so they may only grow at their ends.
+pub(crate) const NORMS: [Norm; 2] = [Norm::Max, Norm::L2];
+const PROPAGATIONS: [Propagation; 3] =
+    [Propagation::Ibp, Propagation::CrownIbp, Propagation::Crown];
+
 /// The choices that the paper leaves open. The default is `cat`, the max norm and CROWN.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Design {
     /// How the two distances are combined.
     pub score: Score,
@@ -22,7 +26,7 @@ pub struct Design {
 }
 
 /// A model with the radius that a descent gave.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct LatentBand {
     pub(crate) model: Arc<PairModel>,
     pub(crate) design: Design,
@@ -32,6 +36,30 @@ pub struct LatentBand {
 }
 
 impl LatentBand {
+    /// How it is restored.
+    pub const RECIPE: Recipe = Recipe {
+        name: "latent-band",
+        number: 1,
+        restore: |graph, arrays| Ok(Box::new(Self::take(arrays, graph)?)),
+    };
+
+    fn take(arrays: &mut Arrays, graph: &Graph) -> Result<Self, Error> {
+        let [one_ball] = arrays.take_fixed("one_ball")?;
+        let propagation = arrays.take_choice("propagation", &PROPAGATIONS)?;
+        let bounder = Bounder { propagation, norm: arrays.take_choice("norm", &NORMS)?, one_ball };
+        let [rate] = arrays.take_fixed("descent.rate")?;
+        let [steps]: [u32; 1] = arrays.take_fixed("descent.steps")?;
+        let [radius] = arrays.take_fixed("radius")?;
+        let [floor] = arrays.take_fixed("floor")?;
+        Ok(Self {
+            model: PairModel::take(arrays, graph)?.into(),
+            design: Design { score: arrays.take_choice("score", &Score::ALL)?, bounder },
+            descent: Descent { rate, steps: steps as usize },
+            radius,
+            floor,
+        })
+    }
+
     /// The conformal quantile Q of the latent scores.
     pub fn radius(&self) -> f32 {
         self.radius
@@ -79,7 +107,17 @@ impl Forecaster for LatentBand {
         self.ladders(&Question::pairs(questions))
     }
 
-    fn validate(&self, _: &Graph) -> Result<(), Error> {
-        self.model.validate(1)
+    fn store(&self, arrays: &mut Arrays) -> Option<Recipe> {
+        let Design { score, bounder } = self.design;
+        self.model.put(arrays);
+        arrays.put_choice("score", score, &Score::ALL);
+        arrays.put_choice("propagation", bounder.propagation, &PROPAGATIONS);
+        arrays.put_choice("norm", bounder.norm, &NORMS);
+        arrays.put("one_ball", [bounder.one_ball]);
+        arrays.put("descent.rate", [self.descent.rate]);
+        arrays.put("descent.steps", [self.descent.steps as u32]);
+        arrays.put("radius", [self.radius]);
+        arrays.put("floor", [self.floor]);
+        Some(Self::RECIPE)
     }
 }

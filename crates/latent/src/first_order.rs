@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use edgecp_bounds::Norm;
 use edgecp_conformal::{Alpha, Ladder};
-use edgecp_graph::{Graph, Question};
-use edgecp_method::{Error, Forecaster};
+use edgecp_graph::Question;
+use edgecp_method::{Arrays, Error, Forecaster, Recipe};
 use edgecp_models::PairModel;
-use serde::{Deserialize, Serialize};
 
 use crate::Examples;
+use crate::band::NORMS;
 use crate::floor::{self, Arms};
 
 /// A model whose arms need no descent and no bounds.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct FirstOrder {
     model: Arc<PairModel>,
     norm: Norm,
@@ -22,6 +22,17 @@ pub struct FirstOrder {
 }
 
 impl FirstOrder {
+    /// How it is restored.
+    pub const RECIPE: Recipe = Recipe {
+        name: "first-order",
+        number: 1,
+        restore: |graph, arrays| {
+            let model = PairModel::take(arrays, graph)?.into();
+            let [floor] = arrays.take_fixed("floor")?;
+            Ok(Box::new(Self { model, norm: arrays.take_choice("norm", &NORMS)?, floor }))
+        },
+    };
+
     /// Chooses the floor under the arms on `validation`.
     pub fn new(
         model: Arc<PairModel>,
@@ -56,7 +67,10 @@ impl Forecaster for FirstOrder {
         Ok(arms.into_iter().map(|arms| arms.ladder(self.floor, self.model.scale())).collect())
     }
 
-    fn validate(&self, _: &Graph) -> Result<(), Error> {
-        self.model.validate(1)
+    fn store(&self, arrays: &mut Arrays) -> Option<Recipe> {
+        self.model.put(arrays);
+        arrays.put("floor", [self.floor]);
+        arrays.put_choice("norm", self.norm, &NORMS);
+        Some(Self::RECIPE)
     }
 }

@@ -5,10 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use edgecp_conformal::{Alpha, Interval, Ladder, Scored, Strata, calibrate_groups, quantile};
 use edgecp_graph::{Graph, Question, Questions};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::familiar::Familiar;
-use crate::{Coverage, Error, Fold, Forecaster, Progress, Range, Training};
+use crate::{Arrays, Coverage, Error, Fold, Forecaster, Progress, Range, Recipe, Training};
 
 /// Questions for one task of the thread pool; few enough for their ladders to stay in cache.
 const CHUNK: usize = 384;
@@ -18,8 +17,8 @@ const ROUND: usize = 256 * CHUNK;
 const GROUPS: usize = 3;
 
 /// What a [`Calibrated`] model keeps so that it can serve any alpha without training.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Calibration {
+#[derive(Debug)]
+struct Calibration {
     fold: Fold,
     /// How much each edge of the fold counts, where the questions are not a random sample.
     importance: Option<Vec<f64>>,
@@ -35,7 +34,7 @@ pub struct Calibration {
     latest: Mutex<Option<(Alpha, Thresholds)>>,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy)]
 struct Thresholds {
     by_group: [Strata; GROUPS],
     without_model: Interval,
@@ -77,27 +76,54 @@ impl Calibrated {
             fixed: coverage != Coverage::Guaranteed,
             latest: Mutex::default(),
         };
-        let model = Self::from_parts(graph, forecaster, calibration)?;
-        let model = model.with_progress(training.settings.progress.clone());
+        let progress = training.settings.progress.clone();
+        let model = Self { graph, forecaster, calibration, progress };
         model.thresholds(model.alpha())?;
         Ok(model)
     }
 
-    /// Joins stored parts, after checking that they fit together.
-    pub fn from_parts(
-        graph: Arc<Graph>,
-        forecaster: Box<dyn Forecaster>,
-        calibration: Calibration,
-    ) -> Result<Self, Error> {
-        let Calibration { fold, importance, familiar, range, .. } = &calibration;
-        let count = fold.edges.len();
-        let sound = fold.weights.len() == count
-            && importance.as_ref().is_none_or(|importance| importance.len() == count)
-            && fold.edges.iter().all(|&edge| (edge as usize) < graph.edge_count())
-            && familiar.fits(&graph);
-        Error::unless(sound, "calibration edges")?;
-        range.validate(&graph)?;
-        forecaster.validate(&graph)?;
+    /// The model as arrays, with the recipe that restores them, unless it cannot be stored.
+    pub fn store(&self) -> Option<(Recipe, Arrays)> {
+        let mut arrays = Arrays::default();
+        let recipe = self.forecaster.store(&mut arrays)?;
+        let Calibration { fold, importance, familiar, unmatched, range, alpha, fixed, .. } =
+            &self.calibration;
+        arrays.put("calibration.edges", fold.edges.clone());
+        arrays.put("calibration.weights", fold.weights.clone());
+        if let Some(importance) = importance {
+            arrays.put("calibration.importance", importance.clone());
+        }
+        familiar.put(&mut arrays);
+        arrays.put("calibration.unmatched", [*unmatched as u32]);
+        range.put(&mut arrays, "calibration.range");
+        arrays.put("calibration.alpha", [alpha.get()]);
+        arrays.put("calibration.fixed", [*fixed]);
+        Some((recipe, arrays))
+    }
+
+    /// Restores a model, after checking that its arrays fit each other and the graph.
+    pub fn restore(graph: Arc<Graph>, recipe: Recipe, mut arrays: Arrays) -> Result<Self, Error> {
+        let forecaster = (recipe.restore)(&graph, &mut arrays)?;
+        let edges: Vec<u32> = arrays.take("calibration.edges")?;
+        let are_within = edges.iter().all(|&edge| (edge as usize) < graph.edge_count());
+        Error::unless(are_within, "calibration edges")?;
+        let weights = arrays.take_exactly("calibration.weights", edges.len())?;
+        let importance = arrays
+            .has("calibration.importance")
+            .then(|| arrays.take_exactly("calibration.importance", edges.len()));
+        let [unmatched]: [u32; 1] = arrays.take_fixed("calibration.unmatched")?;
+        let [alpha] = arrays.take_fixed("calibration.alpha")?;
+        let [fixed] = arrays.take_fixed("calibration.fixed")?;
+        let calibration = Calibration {
+            fold: Fold { edges, weights },
+            importance: importance.transpose()?,
+            familiar: Familiar::take(&mut arrays, &graph)?,
+            unmatched: unmatched as usize,
+            range: Range::take(&mut arrays, "calibration.range")?,
+            alpha: Alpha::new(alpha).map_err(|_| Error::BadArray("calibration.alpha".into()))?,
+            fixed,
+            latest: Mutex::default(),
+        };
         Ok(Self { graph, forecaster, calibration, progress: Progress::default() })
     }
 
@@ -114,11 +140,6 @@ impl Calibrated {
     /// The trained model.
     pub fn forecaster(&self) -> &dyn Forecaster {
         self.forecaster.as_ref()
-    }
-
-    /// What calibration keeps.
-    pub fn calibration(&self) -> &Calibration {
-        &self.calibration
     }
 
     /// How many weights calibrate the model.

@@ -67,6 +67,9 @@ pub enum Error {
     /// Stored parts of a model do not fit together.
     #[error("the model's {0} are inconsistent")]
     Inconsistent(&'static str),
+    /// A stored array is missing, or has the wrong type, length or values.
+    #[error("the array {0:?} is missing or malformed")]
+    BadArray(String),
     /// A library beneath the method failed.
     #[error("the model failed")]
     Backend(#[source] Box<dyn std::error::Error + Send + Sync>),

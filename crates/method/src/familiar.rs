@@ -1,9 +1,8 @@
 //! Which kinds of question calibration has met.
 
 use edgecp_graph::{Graph, Question, Questions, Scope};
-use serde::{Deserialize, Serialize};
 
-use crate::{Fold, Training};
+use crate::{Arrays, Error, Fold, Training};
 
 /// With a smaller share of the questions at blank nodes, too few whole nodes are held out to vouch
 /// for new pairs at such nodes.
@@ -16,7 +15,7 @@ const ODD_ONE_IN: usize = 200;
 const MOST_ODD_ENDS: usize = 20;
 
 /// What the training and calibration edges were like. No weight enters it.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub(crate) struct Familiar {
     /// For each node, whether it has a training weight as a source, and as a target. An end that
     /// has none is *cold*.
@@ -68,8 +67,22 @@ impl Familiar {
         familiar
     }
 
-    pub fn fits(&self, graph: &Graph) -> bool {
-        self.warm.len() == graph.node_count()
+    pub fn put(&self, arrays: &mut Arrays) {
+        arrays.put("calibration.warm", self.warm.as_flattened());
+        arrays.put("calibration.holds_whole_nodes", [self.holds_whole_nodes]);
+        arrays.put("calibration.met_if_cold", self.met_if_cold.clone());
+        arrays.put("calibration.has_gaps", self.has_gaps.clone());
+    }
+
+    pub fn take(arrays: &mut Arrays, graph: &Graph) -> Result<Self, Error> {
+        let warm = arrays.take_exactly("calibration.warm", 2 * graph.node_count())?;
+        let [holds_whole_nodes] = arrays.take_fixed("calibration.holds_whole_nodes")?;
+        Ok(Self {
+            warm: warm.as_chunks().0.to_vec(),
+            holds_whole_nodes,
+            met_if_cold: arrays.take_exactly("calibration.met_if_cold", graph.node_count())?,
+            has_gaps: arrays.take_exactly("calibration.has_gaps", graph.edge_attributes().len())?,
+        })
     }
 
     fn cold_nodes(&self, question: &Question) -> impl Iterator<Item = usize> {

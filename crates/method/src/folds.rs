@@ -7,12 +7,11 @@ use std::time::{Duration, Instant};
 use edgecp_conformal::Alpha;
 use edgecp_graph::{Graph, Scope, Split, WeightedGraph, generator};
 use rand::seq::SliceRandom;
-use serde::{Deserialize, Serialize};
 
 use crate::{Error, Progress};
 
 /// Edges and their weights.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Fold {
     /// The edges.
     pub edges: Vec<u32>,

@@ -25,11 +25,13 @@ mod folds;
 mod method;
 mod progress;
 mod range;
+mod stored;
 
-pub use calibrated::{Calibrated, Calibration};
+pub use calibrated::Calibrated;
 pub use edgecp_conformal::{Alpha, Interval, InvalidAlpha};
 pub use error::Error;
 pub use folds::{Fold, Folds, Settings, Shift, Training};
 pub use method::{Coverage, Forecaster, Method, Origin, Tuning};
 pub use progress::{Cancel, Progress};
 pub use range::{NO_MODEL, Range, outer_rungs};
+pub use stored::{Array, Arrays, Element, Recipe};

@@ -1,14 +1,12 @@
 //! What a method is.
 
-use std::any::Any;
-
 use edgecp_conformal::{Alpha, Grid, Ladder};
-use edgecp_graph::{Graph, Question};
+use edgecp_graph::Question;
 
-use crate::{Calibrated, Error, Fold, Folds, NO_MODEL, Training};
+use crate::{Arrays, Calibrated, Error, Fold, Folds, NO_MODEL, Recipe, Training};
 
 /// A trained model, before calibration.
-pub trait Forecaster: Any + Send + Sync {
+pub trait Forecaster: Send + Sync {
     /// A ladder for each question about the graph that the model was trained on. No ladder
     /// depends on the other questions. An uncalibrated method's interval is at score 1.
     fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error>;
@@ -33,9 +31,9 @@ pub trait Forecaster: Any + Send + Sync {
         false
     }
 
-    /// Checks a deserialised model against its graph.
-    fn validate(&self, _graph: &Graph) -> Result<(), Error> {
-        Ok(())
+    /// Adds the model to `arrays`, and gives the recipe that restores it, if it can be stored.
+    fn store(&self, _arrays: &mut Arrays) -> Option<Recipe> {
+        None
     }
 }
 

@@ -2,9 +2,8 @@
 
 use edgecp_conformal::{Alpha, Grid, Ladder};
 use edgecp_graph::Question;
-use serde::{Deserialize, Serialize};
 
-use crate::{Coverage, Error, Forecaster, Method, Origin, Tuning};
+use crate::{Arrays, Coverage, Error, Forecaster, Method, Origin, Recipe, Tuning};
 
 /// The shortest range that holds 1 − α of the training weights, calibrated.
 pub const NO_MODEL: Method = Method {
@@ -26,13 +25,36 @@ const OUTER_RUNGS: [(f64, f64); 6] =
     [(0.0, 1.0), (0.1, 0.01), (1.0, 1e-4), (2.0, 0.0), (100.0, 0.0), (200.0, f64::NAN)];
 
 /// The spread of the training weights.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Range {
     sorted: Vec<f64>,
     grid: Grid,
 }
 
 impl Range {
+    /// How a range is restored as a forecaster of its own.
+    pub const RECIPE: Recipe = Recipe {
+        name: "range",
+        number: 1,
+        restore: |_, arrays| Ok(Box::new(Self::take(arrays, "range")?)),
+    };
+
+    /// Stores it as `NAME.weights` and `NAME.grid`.
+    pub fn put(&self, arrays: &mut Arrays, name: &str) {
+        arrays.put(&format!("{name}.weights"), self.sorted.clone());
+        arrays.put(&format!("{name}.grid"), self.grid.fraction());
+    }
+
+    /// Restores it.
+    pub fn take(arrays: &mut Arrays, name: &str) -> Result<Self, Error> {
+        let sorted: Vec<f64> = arrays.take(&format!("{name}.weights"))?;
+        let grid = Grid::from_fraction(arrays.take_fixed(&format!("{name}.grid"))?);
+        let is_sound =
+            sorted.len() > 1 && sorted.is_sorted() && sorted.iter().all(|w| w.is_finite());
+        let grid = grid.filter(|_| is_sound).ok_or_else(|| Error::BadArray(name.into()))?;
+        Ok(Self { sorted, grid })
+    }
+
     /// Summarises the weights.
     pub fn new(mut weights: Vec<f64>) -> Result<Self, Error> {
         let last = weights.len().checked_sub(1).ok_or(Error::NothingToTrainOn)?;
@@ -97,8 +119,8 @@ impl Forecaster for Range {
         self.grid
     }
 
-    fn validate(&self, _graph: &edgecp_graph::Graph) -> Result<(), Error> {
-        let finite = self.sorted.iter().all(|weight| weight.is_finite());
-        Error::unless(self.sorted.len() > 1 && self.sorted.is_sorted() && finite, "weights")
+    fn store(&self, arrays: &mut Arrays) -> Option<Recipe> {
+        self.put(arrays, "range");
+        Some(Self::RECIPE)
     }
 }

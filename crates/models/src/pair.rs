@@ -8,9 +8,8 @@ use std::sync::Arc;
 use edgecp_graph::{Graph, Neighbours};
 use edgecp_kernels::{Network, Sparse, Step, Workspace};
 use edgecp_linalg::{Mlp, ShapeError};
-use edgecp_method::{Error, Training};
+use edgecp_method::{Arrays, Error, Training};
 use edgecp_train::Schedule;
-use serde::{Deserialize, Serialize};
 
 use crate::edge_network::{DROPOUT, Rows, WIDTH};
 use crate::inputs::node_inputs;
@@ -58,7 +57,7 @@ fn normalised_adjacency(graph: &Graph) -> candle_core::Result<Sparse> {
 }
 
 /// An embedding for each node, and a decoder for two of them joined.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct PairModel {
     embeddings: Vec<f32>,
     decoder: Mlp,
@@ -124,7 +123,25 @@ impl PairModel {
         Ok(outputs.into_iter().map(|output| self.scale.restore(output)).collect())
     }
 
-    /// Checks that a deserialised model has this many outputs and an input of two halves.
+    /// Adds the model to `arrays`.
+    pub fn put(&self, arrays: &mut Arrays) {
+        arrays.put("embeddings", self.embeddings.clone());
+        arrays.put_network("decoder", &self.decoder);
+        arrays.put("scale", [self.scale.centre, self.scale.spread]);
+    }
+
+    /// Restores a model with one output.
+    pub fn take(arrays: &mut Arrays, graph: &Graph) -> Result<Self, Error> {
+        let decoder = arrays.take_network("decoder")?;
+        let len = graph.node_count() * (decoder.inputs() / 2);
+        let embeddings = arrays.take_exactly("embeddings", len)?;
+        let [centre, spread] = arrays.take_fixed("scale")?;
+        let model = Self { embeddings, decoder, scale: Scale { centre, spread } };
+        model.validate(1)?;
+        Ok(model)
+    }
+
+    /// Checks that the decoder has this many outputs and an input of two halves.
     pub fn validate(&self, outputs: usize) -> Result<(), Error> {
         let sound = self.decoder.outputs() == outputs && self.decoder.inputs().is_multiple_of(2);
         Error::unless(sound, "decoder's shapes")

@@ -1,15 +1,14 @@
 //! From a table of edges to a graph.
 
-use edgecp_graph::{GraphBuilder, Kind, WeightedGraph};
+use edgecp_graph::{EdgeList, Kind, Repeats, WeightedGraph};
+use edgecp_table::Values;
 
-use crate::cells::{Cells, is_informative};
-use crate::columns::{declared_kind, find_direction, find_ends, find_weight};
-use crate::error::{Fault, excerpt};
-use crate::formats::{Document, Purpose};
-use crate::nodes::Nodes;
-use crate::number::{MarkSurvey, is_blank};
-use crate::table::Table;
-use crate::{Decimal, Error, Problem, ReadOptions, Source, names};
+use crate::document::{AskedRows, Document, Rows};
+use crate::error::Fault;
+use crate::nodes::NodeTable;
+use crate::roles::{self, Purpose, matrix};
+use crate::values::{Spelling, ids};
+use crate::{Error, Problem, ReadOptions, Source, direction, layout};
 
 /// What was read, beyond what the graph itself shows.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -23,6 +22,10 @@ pub struct Summary {
     pub unused: Vec<String>,
     /// Title and comment lines that were passed over.
     pub skipped_lines: usize,
+    /// If a node table was given: how many of the edges' nodes it lists, and how many there are.
+    pub matched_nodes: Option<[usize; 2]>,
+    /// What else was decided in reading, such as that a matrix is symmetric.
+    pub notes: Vec<&'static str>,
 }
 
 /// Reads a graph. `nodes` is a table with an id and attributes for each node, and takes the place
@@ -32,112 +35,153 @@ pub fn read_edges(
     nodes: Option<Source>,
     options: &ReadOptions,
 ) -> Result<(WeightedGraph, Summary), Error> {
-    let in_edges = |fault: Fault| fault.in_file(&edges.name);
-    let in_nodes = |fault: Fault| fault.in_file(&nodes.as_ref().unwrap_or(&edges).name);
-    let document = Document::parse(&edges, Purpose::Edges, options).map_err(in_edges)?;
-    let separate = nodes.as_ref().map(|nodes| Document::parse(nodes, Purpose::Nodes, options));
-    let separate = separate.transpose().map_err(in_nodes)?;
-    let node_table = separate.as_ref().map(|own| own.nodes.as_ref().unwrap_or(&own.table));
-    let node_table = node_table.or(document.nodes.as_ref());
-    for name in &options.ignore {
-        if node_table.is_none_or(|table| table.column(name).is_err()) {
-            document.table.column(name).map_err(|problem| in_edges(problem.into()))?;
-        }
-    }
-
-    let (mut builder, kind, mut summary) = read_rows(&document, options).map_err(in_edges)?;
-    let listed =
-        node_table.map(|table| Nodes::read(table, options)).transpose().map_err(in_nodes)?;
-    listed.iter().for_each(|listed| listed.add_to(&mut builder, kind));
-    let mut data = builder.build().map_err(|error| in_edges(error.into()))?;
-    if let Some(listed) = listed {
-        summary.unused.extend(listed.describe(&mut data).map_err(in_nodes)?);
-    }
-    let [source, target, _] = summary.columns.clone();
-    data.set_end_names([source, target]);
-    summary.unused.retain(|name| !name.is_empty());
-    Ok((data, summary))
+    read(edges, nodes, options).map(|(data, summary, ..)| (data, summary))
 }
 
-fn read_rows(
-    document: &Document,
+/// Like [`read_edges`], but also gives the blank rows with all of their own columns.
+pub fn read_edges_and_rows(
+    edges: Source,
+    nodes: Option<Source>,
     options: &ReadOptions,
-) -> Result<(GraphBuilder, Kind, Summary), Fault> {
-    let table = &document.table;
-    let ends @ [source, target] =
-        find_ends(table, [options.source.as_deref(), options.target.as_deref()], 3)?;
-    let weight = find_weight(table, ends, options.weight.as_deref())?;
-    let direction = find_direction(table)?;
-    let two_sided =
-        |order: [usize; 2]| (0..2).all(|end| names::is_side(&table.names[order[end]], end));
-    let by_names = (two_sided(ends) || two_sided([target, source])).then_some(Kind::Bipartite);
-    let kind =
-        settle(document.kind.or(direction.map(|(_, kind)| kind)).or(by_names), options.kind)?;
-    let mark = options.decimal.map_or_else(|| decimal_mark(table, weight), Ok)?;
+) -> Result<(WeightedGraph, Summary, AskedRows), Error> {
+    let (data, summary, rows, ends) = read(edges, nodes, options)?;
+    let table = rows.table.select(&data.blank_rows());
+    Ok((data, summary, AskedRows { table, ends }))
+}
 
-    let mut taken = vec![source, target, weight];
-    taken.extend(direction.map(|(column, _)| column));
-    let mut others = Cells::of_others(table, &taken, options);
-    let mut builder = GraphBuilder::new(kind);
-    builder.combine(options.combine);
-    let mut count = 0;
-    let comments = table.for_each(|line, row| {
-        let ids = [table.id(row, source)?, table.id(row, target)?];
-        let cell = row.cell(weight);
-        let value = mark.parse(cell);
-        if value.is_none() && !is_blank(cell) {
-            return Err(Problem::BadWeight(excerpt(cell)));
+fn read(
+    edges: Source,
+    nodes: Option<Source>,
+    options: &ReadOptions,
+) -> Result<(WeightedGraph, Summary, Rows, [usize; 2]), Error> {
+    let sources = [Some(&edges), nodes.as_ref()].into_iter().flatten();
+    let permissions = sources.filter_map(Source::permissions).reduce(|a, b| a & b);
+    let edges_name = edges.name.clone();
+    let nodes_name = nodes.as_ref().unwrap_or(&edges).name.clone();
+    let in_edges = |fault: Fault| fault.in_file(&edges_name);
+    let in_nodes = |fault: Fault| fault.in_file(&nodes_name);
+
+    let mut document = layout::parse(&edges, Purpose::Edges, options).map_err(in_edges)?;
+    drop(edges);
+    let has_node_file = nodes.is_some();
+    let node_document = match nodes {
+        Some(nodes) => Some(NodeTable::parse(&nodes, options).map_err(in_nodes)?),
+        None => document.nodes.take().map(|rows| (rows, document.declared)),
+    };
+    let node_rows = node_document.as_ref().map(|(rows, _)| rows);
+    check_named_columns(&document.rows, node_rows, options).map_err(|p| in_edges(p.into()))?;
+
+    let (mut list, mut summary, ends) = edge_list(&mut document, options).map_err(in_edges)?;
+    let node_table = node_document.map(|(rows, declared)| {
+        let spelling = Spelling::new(options, declared.points_are_decimal);
+        NodeTable::read(&rows, &summary.columns[..2], spelling, options)
+    });
+    let node_table = node_table.transpose().map_err(in_nodes)?;
+    if let Some(table) = &node_table {
+        table.add_lone_nodes(&mut list);
+    }
+    let may_be_mirrored = document.declared.is_square && options.kind.is_none();
+    let mut data = build(list, may_be_mirrored, &mut summary).map_err(|e| in_edges(e.into()))?;
+    if let Some(table) = node_table {
+        summary.unused.extend_from_slice(&table.unused);
+        let matched = table.describe(&mut data).map_err(in_nodes)?;
+        summary.matched_nodes = has_node_file.then_some(matched);
+    }
+
+    let is_integer = |column| matches!(document.rows.values(column), Values::Integers(_));
+    let provenance = data.provenance_mut();
+    provenance.end_names = Some(ends.map(|column| document.rows.name(column).into()));
+    provenance.integer_ids = ends.into_iter().all(is_integer);
+    provenance.permissions = permissions;
+    Ok((data, summary, document.rows, ends))
+}
+
+/// A column that the user names must be in one of the tables.
+fn check_named_columns(
+    edges: &Rows,
+    nodes: Option<&Rows>,
+    options: &ReadOptions,
+) -> Result<(), Problem> {
+    for name in options.ignore.iter().chain(&options.categorical) {
+        if nodes.is_none_or(|nodes| roles::find_column(nodes, name).is_err()) {
+            roles::find_column(edges, name)?;
         }
-        if direction.is_some_and(|(column, kind)| {
-            declared_kind(row.cell(column)).is_some_and(|own| own != kind)
-        }) {
-            return Err(Problem::MixedDirections);
-        }
-        others.iter_mut().for_each(|cells| cells.push(line, row.cell(cells.column)));
-        count += 1;
-        Ok(builder.add_edge(ids[0], ids[1], value, line)?)
-    })?;
-    if count == 0 {
+    }
+    Ok(())
+}
+
+/// The rows as the columns of a graph, and the positions of its ends' columns.
+fn edge_list(
+    document: &mut Document,
+    options: &ReadOptions,
+) -> Result<(EdgeList, Summary, [usize; 2]), Fault> {
+    let given = [&options.source, &options.target, &options.weight].map(Option::as_deref);
+    let is_matrix = options.matrix || matrix::agreeing_labels(&document.rows).is_some();
+    let notes = if is_matrix { matrix::into_cells(document, options)? } else { Vec::new() };
+    let Document { rows, declared, .. } = &*document;
+
+    let ends @ [source, target] = roles::find_ends(rows, given, Purpose::Edges)?;
+    let weight = roles::find_weight(rows, ends, given[2])?;
+    if rows.len() == 0 {
         return Err(Problem::Empty.into());
     }
-    for cells in others {
-        let column = cells.column;
-        let attribute = cells.into_attribute(&table.names[column], options.decimal)?;
-        if is_informative(&attribute) {
-            builder.add_edge_attribute(attribute);
-            taken.push(column);
+    let type_column = direction::type_column(rows)?;
+    let declared_kind = (declared.kind)
+        .or(type_column.map(|(_, kind)| kind))
+        .or(direction::by_names(rows.name(source), rows.name(target)));
+    let usual_kind = if declared.is_square { Kind::Directed } else { Kind::Undirected };
+    let kind = direction::settle(declared_kind, options.kind)?.unwrap_or(usual_kind);
+
+    let (sources, targets) = rayon::join(|| ids::read(rows, source), || ids::read(rows, target));
+    let ids = ids::unify([sources?, targets?]);
+    let spelling = Spelling::new(options, declared.points_are_decimal);
+    let weights =
+        spelling.weights(rows.values(weight)).map_err(|(row, why)| rows.fault(row, why))?;
+    let mut taken = vec![source, target, weight];
+    taken.extend(type_column.map(|(column, _)| column));
+    let (attributes, unused) = roles::find_attributes(rows, &taken, spelling, options)?;
+
+    let mut list = EdgeList::new(kind, ids, weights);
+    list.attributes = attributes;
+    list.repeats = options.combine;
+    list.ignores_copies = !declared.copies_count;
+    if declared.has_counts {
+        let left_out = (0..rows.len()).filter(|&row| rows.values(weight).is_gap(row));
+        left_out.for_each(|row| list.weights[row] = 1.0);
+        if list.repeats == Repeats::Refuse {
+            list.repeats = Repeats::Sum;
         }
     }
-    let unused: Vec<_> = (0..table.names.len()).filter(|column| !taken.contains(column)).collect();
     let summary = Summary {
         format: document.format.clone(),
-        columns: [source, target, weight].map(|column| table.names[column].clone()),
-        unused: table.names_of(&unused),
-        skipped_lines: document.skipped_lines + comments,
+        columns: [source, target, weight].map(|column| rows.name(column).into()),
+        unused,
+        skipped_lines: document.skipped_lines,
+        matched_nodes: None,
+        notes,
     };
-    Ok((builder, kind, summary))
+    list.places = std::mem::take(&mut document.rows.places);
+    Ok((list, summary, ends))
 }
 
-/// A file is believed. A bipartite graph is a directed one whose sides are kept apart, so each of
-/// those two gives way to it.
-fn settle(declared: Option<Kind>, asked: Option<Kind>) -> Result<Kind, Problem> {
-    match (declared, asked) {
-        (Some(declared @ Kind::Undirected), Some(asked @ (Kind::Directed | Kind::Bipartite)))
-        | (Some(declared @ Kind::Directed), Some(asked @ Kind::Undirected)) => {
-            Err(Problem::OtherKind { declared, asked })
-        }
-        (_, Some(Kind::Bipartite)) => Ok(Kind::Bipartite),
-        _ => Ok(declared.or(asked).unwrap_or(Kind::Undirected)),
+/// Read as directed, a symmetric matrix would give each held-out weight away by its mirror image.
+fn build(
+    mut list: EdgeList,
+    may_be_mirrored: bool,
+    summary: &mut Summary,
+) -> Result<WeightedGraph, edgecp_graph::Error> {
+    let data = list.build()?;
+    if !(may_be_mirrored && list.kind == Kind::Directed && direction::is_mirrored(&data)) {
+        return Ok(data);
     }
-}
-
-fn decimal_mark(table: &Table, column: usize) -> Result<Decimal, Fault> {
-    let mut survey = MarkSurvey::default();
-    if table.may_hold_commas() {
-        table.for_each(|line, row| {
-            survey.see(line, row.cell(column));
-            Ok(())
-        })?;
+    summary.notes.push("the matrix is symmetric, and is read as undirected");
+    list.kind = Kind::Undirected;
+    if list.repeats == Repeats::Sum {
+        // Both triangles would be added.
+        list.weights.iter_mut().zip(data.row_edges()).for_each(|(weight, edge)| {
+            *weight = data.weights()[edge as usize];
+        });
+        list.repeats = Repeats::Max;
     }
-    survey.mark()
+    list.build()
 }

@@ -3,22 +3,29 @@
 use std::fmt;
 
 use edgecp_graph::Kind;
+use edgecp_table::Place;
+
+/// The characters of a cell, and the names in a list, that a message shows.
+const SHOWN_CHARACTERS: usize = 80;
+const SHOWN_NAMES: usize = 20;
 
 /// A problem, and where it is.
 #[derive(Debug)]
 pub struct Error {
     /// The file's name.
     pub file: String,
-    /// The line, counted from 1, if the problem is on one.
+    /// The line, counted from 1, if the problem is on a line of text.
     pub line: Option<u32>,
+    /// The row, counted from 1, if the problem is in a row of a sheet or a table.
+    pub row: Option<u32>,
     /// What is wrong.
     pub problem: Problem,
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{}, line {line}: {}", self.file, self.problem),
+        match self.line.map(Place::Line).or(self.row.map(Place::Row)) {
+            Some(place) => write!(f, "{}, {place}: {}", self.file, self.problem),
             None => write!(f, "{}: {}", self.file, self.problem),
         }
     }
@@ -26,8 +33,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// What is wrong with a file. The advice names the flags of the `edgecp` command, which are the
-/// fields of [`ReadOptions`](crate::ReadOptions).
+/// What is wrong with a file. [`remedies`](Self::remedies) names the settings that can settle it.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Problem {
@@ -37,6 +43,17 @@ pub enum Problem {
     /// It is not text.
     #[error("this is not UTF-8 text; export or save it as UTF-8 (\"CSV UTF-8\" in Excel)")]
     NotText,
+    /// It has a format that is not read.
+    #[error("this is {format}; {advice}")]
+    Unsupported {
+        /// The format.
+        format: &'static str,
+        /// What to do about it.
+        advice: &'static str,
+    },
+    /// It is a saved model.
+    #[error("this is a saved edgecp model, not a table")]
+    SavedModel,
     /// It has no rows.
     #[error("there are no rows to read")]
     Empty,
@@ -62,6 +79,15 @@ pub enum Problem {
         /// The table's columns.
         expected: usize,
     },
+    /// The first row counts from 0, as pandas' header does for columns without names.
+    #[error("the first row counts 0, 1, 2, and may be a header or a row")]
+    NumberedHeader,
+    /// The first row gives the numbers of nodes and of the rows below it.
+    #[error("the first row seems to give the numbers of nodes and edges, and not to be an edge")]
+    SizeLine,
+    /// It may be a matrix, but its labels do not say so.
+    #[error("this looks like a matrix, and not like a list of edges")]
+    LikeMatrix,
     /// A row lacks an id.
     #[error(
         "the row {row:?} has no {column:?}; remove it if it is a total, a note or a row of units"
@@ -75,11 +101,22 @@ pub enum Problem {
     /// A weight is not a finite number.
     #[error("the weight {0:?} is not a finite number; leave an unknown weight empty, or write NA")]
     BadWeight(String),
-    /// A comma may mark decimals or thousands.
-    #[error(
-        "the comma in {0:?} may mark decimals or thousands; pass --decimal comma or --decimal point"
-    )]
+    /// A column of numbers or dates has a cell that is none.
+    #[error("the column {column:?} holds {expected}, but this cell is {cell:?}")]
+    StrayCell {
+        /// The column's name.
+        column: String,
+        /// `numbers` or `dates`.
+        expected: &'static str,
+        /// The cell.
+        cell: String,
+    },
+    /// A comma or a point may mark decimals or thousands.
+    #[error("the mark in {0:?} may stand before decimals or between thousands")]
     AmbiguousNumber(String),
+    /// A column's dates can be read with the day or with the month first.
+    #[error("the date {0:?} may have its day or its month first, and no other in its column tells")]
+    AmbiguousDate(String),
     /// A column that was named is not there.
     #[error("there is no column {name:?}; the columns are {}", quoted(.columns))]
     NoColumn {
@@ -89,7 +126,7 @@ pub enum Problem {
         columns: Vec<String>,
     },
     /// It is not clear which column plays a role.
-    #[error("it is not clear which column is the {role}; name one of {} with --{role}", quoted(.candidates))]
+    #[error("it is not clear which of {} is the {role}", quoted(.candidates))]
     Unclear {
         /// `source`, `target` or `weight`.
         role: &'static str,
@@ -116,40 +153,37 @@ pub enum Problem {
     /// No node of a node table is in the graph.
     #[error("none of the ids in column {0:?} is a node of the graph")]
     NoSuchNodes(String),
+    /// A node table lists an id that both sides of a bipartite graph have.
+    #[error(
+        "{0:?} is the id of a source and of a target, and the table has no column \"side\" that \
+         says \"source\" or \"target\""
+    )]
+    WhichSide(String),
     /// The rows do not make a graph.
-    #[error("{0}{advice}", advice = advice(.0))]
+    #[error(transparent)]
     Graph(#[from] edgecp_graph::Error),
+    /// The columns do not make a table.
+    #[error(transparent)]
+    Table(#[from] edgecp_table::Error),
 }
 
 fn quoted(names: &[String]) -> String {
-    let shown: Vec<_> = names.iter().take(20).map(|name| format!("{:?}", excerpt(name))).collect();
-    shown.join(", ") + if names.len() > shown.len() { ", …" } else { "" }
+    let shown = names.iter().take(SHOWN_NAMES).map(|name| format!("{:?}", excerpt(name)));
+    let more = if names.len() > SHOWN_NAMES { ", …" } else { "" };
+    shown.collect::<Vec<_>>().join(", ") + more
 }
 
 /// As much of a text as a message should show.
 pub(crate) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(80) {
+    match text.char_indices().nth(SHOWN_CHARACTERS) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.into(),
     }
 }
 
-fn advice(error: &edgecp_graph::Error) -> &'static str {
-    match error {
-        edgecp_graph::Error::BothWays(_) => {
-            "; pass --directed if the two directions are different edges"
-        }
-        edgecp_graph::Error::Repeated(rows) if rows.iter().all(|row| row.weight.is_some()) => {
-            "; pass --combine sum, mean, min or max to make one edge of them"
-        }
-        edgecp_graph::Error::Repeated(_) => "; an edge cannot be both known and asked for",
-        _ => "",
-    }
-}
-
 /// A problem whose file is not named yet.
 #[derive(Debug)]
-pub(crate) struct Fault(Option<u32>, Problem);
+pub(crate) struct Fault(Option<Place>, Problem);
 
 impl<P: Into<Problem>> From<P> for Fault {
     fn from(problem: P) -> Self {
@@ -159,7 +193,12 @@ impl<P: Into<Problem>> From<P> for Fault {
 
 impl Fault {
     pub fn in_file(self, file: &str) -> Error {
-        Error { file: file.into(), line: self.0, problem: self.1 }
+        let (line, row) = match self.0 {
+            Some(Place::Line(line)) => (Some(line), None),
+            Some(Place::Row(row)) => (None, Some(row)),
+            None => (None, None),
+        };
+        Error { file: file.into(), line, row, problem: self.1 }
     }
 }
 
@@ -168,7 +207,11 @@ impl Problem {
         Self::Malformed(why.to_string())
     }
 
+    pub(crate) fn at(self, place: Place) -> Fault {
+        Fault(Some(place), self)
+    }
+
     pub(crate) fn on_line(self, line: u32) -> Fault {
-        Fault(Some(line), self)
+        self.at(Place::Line(line))
     }
 }

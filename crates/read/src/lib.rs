@@ -1,9 +1,12 @@
-//! Reads edge lists as people have them.
+//! Reads graphs as people have them.
 //!
-//! A [`Source`] is the text of a file in any supported format: delimited text (SNAP, KONECT, STRING
-//! and Gephi exports among it), Matrix Market, GraphML or GML, gzipped or not. [`read_edges`] makes
-//! a graph of it and says in a [`Summary`] what it did, and [`read_pairs`] reads questions. What is
-//! ambiguous is an [`Error`] that names the file, the line and the cause.
+//! A [`Source`] is a file in any supported format, or a table in memory. Each becomes one typed
+//! table, whose columns are then given their roles: source, target, weight and attributes.
+//! [`read_edges`] makes a graph of it and says in a [`Summary`] what it did, and [`read_pairs`] reads
+//! questions. What is ambiguous is an [`Error`] that names the file, the line and the cause, with a
+//! [`Remedy`] where a setting can settle it.
+//!
+//! Parquet and workbooks need the features `parquet` and `xlsx`.
 //!
 //! ```
 //! use edgecp_read::{ReadOptions, Source, read_edges};
@@ -16,22 +19,27 @@
 //! # Ok::<(), edgecp_read::Error>(())
 //! ```
 
-mod cells;
-mod columns;
+mod direction;
+mod document;
 mod edges;
 mod error;
 mod formats;
+mod layout;
 mod limits;
-mod names;
 mod nodes;
-mod number;
 mod options;
 mod pairs;
+mod remedy;
+mod roles;
+mod signature;
 mod source;
-mod table;
+mod values;
 
-pub use edges::{Summary, read_edges};
+pub use document::AskedRows;
+pub use edges::{Summary, read_edges, read_edges_and_rows};
 pub use error::{Error, Problem};
-pub use options::{Decimal, ReadOptions};
-pub use pairs::{Pairs, read_pairs};
-pub use source::Source;
+pub use options::{DateOrder, Decimal, ReadOptions};
+pub use pairs::{Pairs, read_pairs, read_pairs_and_rows};
+pub use remedy::Remedy;
+pub use source::{Source, file_permissions};
+pub use values::ids::find_node;

@@ -2,21 +2,32 @@
 
 use crate::Problem;
 
-/// The bytes of a file's text, after unpacking.
-pub(crate) const TEXT: u64 = 4 << 30;
-/// The bytes of a line of delimited text.
-pub(crate) const LINE: u64 = 1 << 20;
+/// The bytes of a file, after unpacking.
+pub(crate) const BYTES: u64 = 4 << 30;
+/// The bytes of a line of delimited text: 80 for each of the most columns.
+pub(crate) const LINE: u64 = 8 << 20;
 /// The columns of a table.
-pub(crate) const COLUMNS: u64 = 1000;
-/// The cells of a table, beyond [`CELLS_PER_BYTE`] for each byte of its file. A cell that a row
-/// leaves out takes memory though it takes no text.
-pub(crate) const CELLS: u64 = 10_000_000;
-pub(crate) const CELLS_PER_BYTE: u64 = 4;
+pub(crate) const COLUMNS: u64 = 100_000;
 /// The depth of GraphML elements or GML lists.
 pub(crate) const NESTING: u64 = 64;
-/// The rows, columns or entries that a Matrix Market header declares.
+/// The rows, columns or entries that a Matrix Market header declares, and Parquet's cells.
 pub(crate) const DECLARED: u64 = 1_000_000_000;
+
+/// The cells of a table, beyond [`CELLS_PER_BYTE`] for each byte of its text.
+const CELLS: u64 = 10_000_000;
+const CELLS_PER_BYTE: u64 = 4;
 
 pub(crate) fn check(what: &'static str, count: u64, limit: u64) -> Result<(), Problem> {
     if count <= limit { Ok(()) } else { Err(Problem::PastLimit { what, limit }) }
+}
+
+pub(crate) fn check_columns(count: usize) -> Result<(), Problem> {
+    check("columns", count as u64, COLUMNS)
+}
+
+/// Refuses a table that would take far more memory than its file of `bytes` does. A cell that a row
+/// leaves out takes memory though it takes no text.
+pub(crate) fn check_cells(rows: usize, columns: usize, bytes: usize) -> Result<(), Problem> {
+    let cells = (rows as u64).saturating_mul(columns as u64);
+    check("cells for a file of this size", cells, CELLS + CELLS_PER_BYTE * bytes as u64)
 }

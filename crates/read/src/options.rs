@@ -1,6 +1,6 @@
 //! What a user can say about a file.
 
-use edgecp_graph::{Kind, Repeats};
+use edgecp_graph::{Kind, Repeats, Side};
 
 /// The mark between a number's whole part and its decimals. The other one may group thousands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -9,6 +9,15 @@ pub enum Decimal {
     Point,
     /// `1.234,5`
     Comma,
+}
+
+/// Which comes first in a date such as `01/02/2020`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DateOrder {
+    /// It is the first of February.
+    DayFirst,
+    /// It is the second of January.
+    MonthFirst,
 }
 
 /// How to read a file. By default everything is found in the file itself.
@@ -31,6 +40,21 @@ pub struct ReadOptions {
     pub combine: Repeats,
     /// The decimal mark, where the numbers leave it open.
     pub decimal: Option<Decimal>,
+    /// The order of day and month, where the dates leave it open.
+    pub date_order: Option<DateOrder>,
+    /// Texts that stand for a blank, beside the usual ones.
+    pub na: Vec<String>,
+    /// Edge or node columns that hold categories, whatever they look like.
+    pub categorical: Vec<String>,
+    /// Whether the edges' first row holds the columns' names. In a table of nodes or pairs it settles
+    /// only a first row of `0,1,2`.
+    pub header: Option<bool>,
+    /// Whether the pairs' first row holds the columns' names.
+    pub pairs_header: Option<bool>,
+    /// Whether the file is a matrix, with a row for each source and a column for each target.
+    pub matrix: bool,
+    /// The side of a bipartite graph that the node table describes.
+    pub node_side: Option<Side>,
 }
 
 impl ReadOptions {

@@ -2,13 +2,11 @@
 
 use edgecp_graph::Attribute;
 
-use crate::cells::Cells;
-use crate::columns::find_ends;
-use crate::error::{Fault, excerpt};
-use crate::formats::{Document, Purpose};
-use crate::number::is_number;
-use crate::table::Layout;
-use crate::{Error, Problem, ReadOptions, Source, names};
+use crate::document::{AskedRows, Naming, Rows};
+use crate::error::Fault;
+use crate::roles::{self, Purpose, names};
+use crate::values::{Spelling, ids};
+use crate::{Error, ReadOptions, Source, layout};
 
 /// Pairs of ids, with any attributes that they have.
 #[derive(Debug, Clone, Default)]
@@ -34,44 +32,51 @@ pub fn read_pairs(
     wanted: &[Attribute],
     options: &ReadOptions,
 ) -> Result<Pairs, Error> {
-    read(source, wanted, options).map_err(|fault| fault.in_file(&source.name))
+    let read = read(source, wanted, options).map_err(|fault| fault.in_file(&source.name));
+    read.map(|(pairs, ..)| pairs)
 }
 
-fn read(source: &Source, wanted: &[Attribute], options: &ReadOptions) -> Result<Pairs, Fault> {
-    let table = Document::parse(source, Purpose::Pairs, options)?.table;
+/// Like [`read_pairs`], but also gives the rows with all of their own columns.
+pub fn read_pairs_and_rows(
+    source: &Source,
+    wanted: &[Attribute],
+    options: &ReadOptions,
+) -> Result<(Pairs, AskedRows), Error> {
+    let (pairs, rows, ends) =
+        read(source, wanted, options).map_err(|fault| fault.in_file(&source.name))?;
+    Ok((pairs, AskedRows { table: std::sync::Arc::unwrap_or_clone(rows.table), ends }))
+}
+
+fn read(
+    source: &Source,
+    wanted: &[Attribute],
+    options: &ReadOptions,
+) -> Result<(Pairs, Rows, [usize; 2]), Fault> {
+    let document = layout::parse(source, Purpose::Pairs, options)?;
+    let rows = document.rows;
     // The names were given for the edges' file, and the pairs' may have the usual ones.
     // Positions carry over only to a table too wide to be just pairs and their weights.
-    let is_position =
-        |name: &str| table.layout == Layout::Positional || name.parse::<usize>().is_ok();
-    let present =
-        |name: &&str| (table.names.len() > 3 || !is_position(name)) && table.column(name).is_ok();
-    let given = [&options.source, &options.target].map(|name| name.as_deref().filter(present));
-    let ends = find_ends(&table, given, 2)?;
-    let cells = |wanted: &Attribute| {
-        table.names.iter().position(|name| names::matches(wanted.name(), name)).map(Cells::new)
+    let applies = |name: &&str| {
+        let is_position = rows.naming == Naming::Positions || name.parse::<usize>().is_ok();
+        (rows.width() > 3 || !is_position) && roles::find_column(&rows, name).is_ok()
     };
-    let mut columns: Vec<_> =
-        wanted.iter().filter_map(|wanted| Some((wanted, cells(wanted)?))).collect();
-    let mut ids = Vec::new();
-    table.for_each(|line, row| {
-        ids.push([table.id(row, ends[0])?.to_owned(), table.id(row, ends[1])?.to_owned()]);
-        columns.iter_mut().for_each(|(_, cells)| cells.push(line, row.cell(cells.column)));
-        Ok(())
-    })?;
-    let attribute = |(wanted, cells): (&Attribute, Cells)| {
-        if wanted.levels().is_some() {
-            return Ok(cells.into_categories(wanted.name()));
+    let [source, target] = [&options.source, &options.target].map(|n| n.as_deref().filter(applies));
+    let ends = roles::find_ends(&rows, [source, target, None], Purpose::Pairs)?;
+    let [sources, targets] = [ids::read(&rows, ends[0])?, ids::read(&rows, ends[1])?];
+    let pair = |row| [sources.get(row).to_owned(), targets.get(row).to_owned()];
+    let mut pairs = Pairs { ids: (0..rows.len()).map(pair).collect(), attributes: Vec::new() };
+
+    let spelling = Spelling::new(options, document.declared.points_are_decimal);
+    for attribute in wanted {
+        let name = attribute.name();
+        let columns = || 0..rows.width();
+        let exact = columns().find(|&column| rows.name(column) == name);
+        if let Some(column) =
+            exact.or_else(|| columns().find(|&c| names::matches(name, rows.name(c))))
+        {
+            let read = spelling.attribute_as(attribute.value_type(), name, rows.values(column));
+            pairs.attributes.push(read.map_err(|(row, problem)| rows.fault(row, problem))?);
         }
-        let column = cells.into_attribute(wanted.name(), options.decimal)?;
-        let Some(levels) = column.levels() else {
-            return Ok(column);
-        };
-        let found = match levels.iter().find(|text| !is_number(text)) {
-            Some(text) => format!("{:?}", excerpt(text)),
-            None => "both decimal marks".into(),
-        };
-        let why = format!("the column {:?} must hold numbers, but holds {found}", wanted.name());
-        Err(Problem::Malformed(why).into())
-    };
-    Ok(Pairs { ids, attributes: columns.into_iter().map(attribute).collect::<Result<_, Fault>>()? })
+    }
+    Ok((pairs, rows, ends))
 }

@@ -31,12 +31,21 @@ pub enum Error {
         /// The version that can be read.
         known: u32,
     },
+    /// The file has an earlier version than the caller reads.
+    #[error("it has format version {0}, which cannot be read")]
+    Older(u32),
     /// The file is shorter than it says.
     #[error("it is truncated")]
     Truncated,
-    /// The checksum, the length or the content is wrong.
-    #[error("it is damaged or has been altered")]
+    /// The file is longer than it says.
+    #[error("it has further bytes after its end")]
+    TooLong,
+    /// The checksum is wrong.
+    #[error("it is damaged or has been altered, since its checksum is wrong")]
     Damaged,
+    /// The checksum is right, but the content breaks the format's rules.
+    #[error("its content is malformed: {0}")]
+    Malformed(String),
     /// The value is too large to be read back.
     #[error("it would be larger than the limit of {LIMIT} bytes")]
     TooLarge,
@@ -65,14 +74,24 @@ impl Envelope {
         Ok(bytes)
     }
 
-    /// The value in stored bytes. What it allocates is bounded by how many there really are.
-    pub fn open<T: DeserializeOwned>(self, mut reader: impl Read) -> Result<T, Error> {
+    /// The value in stored bytes of this version.
+    pub fn open<T: DeserializeOwned>(self, reader: impl Read) -> Result<T, Error> {
+        let payload = self.unseal(reader)?;
+        if payload.version < self.version {
+            return Err(Error::Older(payload.version));
+        }
+        payload.decode()
+    }
+
+    /// The checked payload of stored bytes of this version or an earlier one. What it allocates is
+    /// bounded by how many bytes there really are.
+    pub fn unseal(self, mut reader: impl Read) -> Result<Payload, Error> {
         let mut header = Vec::new();
         reader.by_ref().take(HEADER as u64).read_to_end(&mut header)?;
         if !self.signature.starts_with(&header[..header.len().min(8)]) {
             return Err(Error::Foreign);
         }
-        let Ok(((_, found, length, _), _)) =
+        let Ok(((_, found, length, checksum), _)) =
             bincode::serde::decode_from_slice::<([u8; 8], u32, u64, u32), _>(&header, legacy())
         else {
             return Err(Error::Truncated);
@@ -85,15 +104,13 @@ impl Envelope {
         if (payload.len() as u64) < length {
             return Err(Error::Truncated);
         }
-        if header != self.header(&payload) {
+        if payload.len() as u64 > length {
+            return Err(Error::TooLong);
+        }
+        if checksum != crc32fast::hash(&payload) {
             return Err(Error::Damaged);
         }
-        // bincode allocates what a string claims, up to a limit that must be a constant.
-        match payload.len() {
-            ..=0xFF_FFFF => decode::<T, 0xFF_FFFF>(&payload),
-            0x100_0000..=0x1FFF_FFFF => decode::<T, 0x1FFF_FFFF>(&payload),
-            _ => decode::<T, LIMIT>(&payload),
-        }
+        Ok(Payload { version: found, bytes: payload })
     }
 
     fn header(self, payload: &[u8]) -> Vec<u8> {
@@ -108,9 +125,31 @@ impl Envelope {
     }
 }
 
-fn decode<T: DeserializeOwned, const MOST: usize>(payload: &[u8]) -> Result<T, Error> {
-    match bincode::serde::decode_from_slice(payload, legacy().with_limit::<MOST>()) {
-        Ok((value, read)) if read == payload.len() => Ok(value),
-        _ => Err(Error::Damaged),
+/// A stored value that is not decoded yet, since its type goes by its version.
+#[derive(Debug)]
+pub struct Payload {
+    /// The version of the value's layout.
+    pub version: u32,
+    bytes: Vec<u8>,
+}
+
+impl Payload {
+    /// The value.
+    pub fn decode<T: DeserializeOwned>(self) -> Result<T, Error> {
+        const SMALL: usize = 1 << 24;
+        const MEDIUM: usize = 1 << 29;
+        // bincode allocates what a string claims, up to a limit that must be a constant.
+        match self.bytes.len() {
+            ..SMALL => self.decode_within::<T, SMALL>(),
+            SMALL..MEDIUM => self.decode_within::<T, MEDIUM>(),
+            _ => self.decode_within::<T, LIMIT>(),
+        }
+    }
+
+    fn decode_within<T: DeserializeOwned, const MOST: usize>(&self) -> Result<T, Error> {
+        match bincode::serde::decode_from_slice(&self.bytes, legacy().with_limit::<MOST>()) {
+            Ok((value, read)) if read == self.bytes.len() => Ok(value),
+            _ => Err(Error::Malformed(format!("it does not follow format {}", self.version))),
+        }
     }
 }

@@ -17,4 +17,4 @@ mod destination;
 mod envelope;
 
 pub use destination::Destination;
-pub use envelope::{Envelope, Error};
+pub use envelope::{Envelope, Error, Payload};

@@ -27,12 +27,20 @@ fn no_flipped_bit_goes_unnoticed() {
 
 #[test]
 fn trailing_bytes_are_damage() {
-    assert!(matches!(open_after(|bytes| bytes.push(0)), Err(Error::Damaged)));
+    assert!(matches!(open_after(|bytes| bytes.push(0)), Err(Error::TooLong)));
 }
 
 #[test]
 fn a_newer_version_is_named() {
     assert!(matches!(open_after(|bytes| bytes[8] = 3), Err(Error::Newer { found: 3, known: 2 })));
+}
+
+#[test]
+fn an_earlier_version_is_handed_over_undecoded() {
+    let bytes = Envelope { version: 1, ..ENVELOPE }.seal(&7u8).unwrap();
+    let payload = ENVELOPE.unseal(&bytes[..]).unwrap();
+    assert_eq!((payload.version, payload.decode::<u8>().unwrap()), (1, 7));
+    assert!(matches!(ENVELOPE.open::<u8>(&bytes[..]), Err(Error::Older(1))));
 }
 
 #[test]
@@ -43,8 +51,8 @@ fn another_kind_of_file_is_foreign() {
 #[test]
 fn a_huge_claimed_length_is_damage_even_with_a_right_checksum() {
     let bytes = ENVELOPE.seal(&(1u64 << 40)).unwrap();
-    assert!(matches!(ENVELOPE.open::<String>(&bytes[..]), Err(Error::Damaged)));
-    assert!(matches!(ENVELOPE.open::<Vec<f64>>(&bytes[..]), Err(Error::Damaged)));
+    assert!(matches!(ENVELOPE.open::<String>(&bytes[..]), Err(Error::Malformed(_))));
+    assert!(matches!(ENVELOPE.open::<Vec<f64>>(&bytes[..]), Err(Error::Malformed(_))));
 }
 
 #[test]

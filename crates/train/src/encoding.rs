@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use edgecp_graph::Attribute;
-use serde::{Deserialize, Serialize};
 
 /// The pieces in which a column's distribution is kept. More give finer ranks and a larger model.
 const KNOTS: usize = 64;
@@ -15,7 +14,7 @@ const RANK_RANGE: f64 = 3.0;
 const FARTHEST: f64 = 8.0;
 
 /// How one attribute's values become inputs of about unit size. No weight enters it.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub enum Encoding {
     /// A number's rank, its distance from the median, and whether it is missing.
     Numeric {
@@ -35,7 +34,7 @@ impl Encoding {
         let present = column.values().iter().copied().filter(|value| !value.is_nan());
         let mut values: Vec<_> = present.collect();
         values.sort_unstable_by(f64::total_cmp);
-        if column.levels().is_none() {
+        if column.categories().is_none() {
             let knot = |knot| values.get(knot * values.len().saturating_sub(1) / KNOTS).copied();
             return Self::Numeric { knots: (0..=KNOTS).filter_map(knot).collect() };
         }

@@ -1,9 +1,7 @@
 //! From weights to the numbers that a network works in, and back.
 
-use serde::{Deserialize, Serialize};
-
 /// The map weight ↦ (weight − centre) / spread.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Scale {
     /// The weight that becomes zero.
     pub centre: f64,

@@ -1,9 +1,10 @@
 //! The user's attributes of the edge and of its ends.
 
 use edgecp_graph::{Attribute, Graph, Question};
+use edgecp_linalg::dot;
 use edgecp_train::Encoding;
 
-use super::{Describer, Rows, View};
+use super::{Describer, Rows, Surroundings, View};
 
 /// The most edges at an end that are compared with the described one, so that a hub costs no more
 /// than any node.
@@ -37,9 +38,9 @@ impl Column {
         scaled_weights: &[f32],
         owners: impl Fn(usize) -> [usize; N],
     ) -> Self {
-        let mut by_category = vec![[0.0; 2]; column.levels().map_or(0, <[_]>::len)];
+        let mut by_category = vec![[0.0; 2]; column.categories().map_or(0, <[_]>::len)];
         let known = scaled_weights.iter().enumerate().filter(|(_, scaled)| scaled.is_finite());
-        for (edge, &scaled) in known.take_while(|_| column.levels().is_some()) {
+        for (edge, &scaled) in known.take_while(|_| column.categories().is_some()) {
             for code in owners(edge).map(|row| column.values()[row]) {
                 if let Some([sum, count]) =
                     by_category.get_mut(code as usize).filter(|_| !code.is_nan())
@@ -75,7 +76,8 @@ impl Column {
 }
 
 impl Attributes {
-    pub fn new(graph: &Graph, scaled_weights: &[f32]) -> Self {
+    pub fn new(graph: &Graph, stored: &Surroundings) -> Self {
+        let scaled_weights = &stored.scaled_weights;
         let ends = |edge: usize| graph.ends()[edge].map(|node| node as usize);
         Self {
             edges: graph
@@ -83,13 +85,16 @@ impl Attributes {
                 .iter()
                 .map(|c| Column::new(c, scaled_weights, |edge| [edge]))
                 .collect(),
-            nodes: graph
-                .node_attributes()
+            nodes: node_columns(graph, stored)
                 .iter()
                 .map(|c| Column::new(c, scaled_weights, ends))
                 .collect(),
         }
     }
+}
+
+fn node_columns<'a>(graph: &'a Graph, stored: &'a Surroundings) -> &'a [Attribute] {
+    stored.node_summary.as_ref().map_or(graph.node_attributes(), |summary| &summary.columns)
 }
 
 impl Describer {
@@ -106,7 +111,9 @@ impl Describer {
             }
         }
         let mut squares = 0.0;
-        for (column, stored) in self.attributes.nodes.iter().zip(self.graph.node_attributes()) {
+        for (column, stored) in
+            self.attributes.nodes.iter().zip(node_columns(&self.graph, &self.stored))
+        {
             let values = view.ends.map(|end| stored.values()[end as usize]);
             let starts = values.map(|value| {
                 let start = rows.features.len();
@@ -122,6 +129,12 @@ impl Describer {
             }
         }
         rows.feature((squares + LEAST_SQUARED_DISTANCE).ln());
+        if let Some(summary) = &self.stored.node_summary {
+            let [a, b] = view.ends.map(|end| &summary.points[end as usize]);
+            let (product, [a_squared, b_squared]) = (dot(a, b), [dot(a, a), dot(b, b)]);
+            let distance = (a_squared + b_squared - 2.0 * product).max(0.0).sqrt();
+            rows.features([product, product / (a_squared * b_squared).sqrt(), distance]);
+        }
     }
 
     /// The scaled weights of the edges at an end whose attribute is nearest to `value`, and the

@@ -8,14 +8,14 @@ mod row;
 #[cfg(test)]
 mod tests;
 mod triangles;
+mod wide;
 
 use std::sync::Arc;
 
-use edgecp_graph::{Graph, Kind, Question, generator};
-use edgecp_method::{Error, Progress, Settings};
+use edgecp_graph::{Graph, Kind, Question, Questions, generator};
+use edgecp_method::{Arrays, Error, Progress, Settings};
 use rand::RngExt;
 pub(crate) use row::{ANCHORS, Rows};
-use serde::{Deserialize, Serialize};
 
 use crate::adjacency::{Adjacency, Link, overlaps, weighted_adjacency};
 use crate::effort::Effort;
@@ -25,8 +25,8 @@ use crate::transform::Transform;
 /// Keeps the logarithm of a layout's error finite where it fits exactly.
 const LEAST_ERROR: f32 = 1e-3;
 
-/// The parts of a [`Describer`] that are worth storing. The rest is quick to rebuild.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// The parts of a [`Describer`] that are fitted. The rest is sums and lists that follow from them.
+#[derive(Debug, Clone)]
 pub(crate) struct Surroundings {
     pub transform: Transform,
     /// Each training edge's scaled weight, and NaN for every other edge.
@@ -34,6 +34,8 @@ pub(crate) struct Surroundings {
     overlaps: Vec<f32>,
     factors: Factors,
     positions: Option<Positions>,
+    /// What stands for the node table, if that is too wide.
+    node_summary: Option<Arc<wide::Summary>>,
 }
 
 #[derive(Debug)]
@@ -98,7 +100,9 @@ impl Describer {
         let positions = Positions::suit(&graph, &adjacency, &scaled_weights, &transform)
             .then(|| Positions::fit(&graph, &scaled_weights, &transform, settings))
             .transpose()?;
-        let stored = Surroundings { transform, scaled_weights, overlaps, factors, positions };
+        let node_summary = wide::Summary::of(&graph, &scaled_weights).map(Arc::new);
+        let stored =
+            Surroundings { transform, scaled_weights, overlaps, factors, positions, node_summary };
         Self::index(graph, stored.into(), adjacency, progress)
     }
 
@@ -112,21 +116,48 @@ impl Describer {
             .iter_mut()
             .filter(|_| random.random_bool(share))
             .for_each(|scaled| *scaled = f32::NAN);
-        let adjacency = weighted_adjacency(&self.graph, &stored.scaled_weights);
-
-        Self::index(self.graph.clone(), stored.into(), adjacency, progress)
+        Self::around(self.graph.clone(), stored, progress)
     }
 
-    pub fn restore(graph: Arc<Graph>, stored: Arc<Surroundings>) -> Result<Self, Error> {
-        let nodes = graph.node_count();
-        let edges = graph.edge_count();
-        let sound = [stored.scaled_weights.len(), stored.overlaps.len()] == [edges; 2]
-            && !stored.scaled_weights.iter().any(|scaled| scaled.is_infinite());
-        Error::unless(sound, "edges")?;
-        stored.factors.validate(nodes)?;
-        stored.positions.iter().try_for_each(|positions| positions.validate(nodes))?;
+    pub fn put(&self, arrays: &mut Arrays) {
+        let Surroundings { transform, scaled_weights, overlaps, factors, positions, .. } =
+            &*self.stored;
+        transform.put(arrays);
+        arrays.put("scaled_weights", scaled_weights.clone());
+        arrays.put("overlaps", overlaps.clone());
+        factors.put(arrays);
+        if let Some(positions) = positions {
+            positions.put(arrays);
+        }
+    }
+
+    pub fn take(arrays: &mut Arrays, graph: Arc<Graph>) -> Result<Self, Error> {
+        let scaled_weights: Vec<f32> = arrays.take_exactly("scaled_weights", graph.edge_count())?;
+        Error::unless(!scaled_weights.iter().any(|scaled| scaled.is_infinite()), "weights")?;
+        let stored = Surroundings {
+            transform: Transform::take(arrays)?,
+            overlaps: arrays.take_exactly("overlaps", graph.edge_count())?,
+            factors: Factors::take(arrays, graph.node_count())?,
+            positions: Positions::take(arrays, graph.node_count())?,
+            node_summary: wide::Summary::of(&graph, &scaled_weights).map(Arc::new),
+            scaled_weights,
+        };
+        Self::around(graph, stored, &Progress::default())
+    }
+
+    fn around(graph: Arc<Graph>, stored: Surroundings, progress: &Progress) -> Result<Self, Error> {
         let adjacency = weighted_adjacency(&graph, &stored.scaled_weights);
-        Self::index(graph, stored, adjacency, &Progress::default())
+        Self::index(graph, stored.into(), adjacency, progress)
+    }
+
+    /// The number of features in a description.
+    pub fn feature_count(&self) -> usize {
+        let mut rows = Rows::default();
+        let first_edge = Questions::about_edges(&self.graph, &[0]);
+        for question in first_edge.to_vec().iter().filter(|question| question.fits(&self.graph)) {
+            self.describe(question, [Hidden::Nothing; 2], &mut rows);
+        }
+        rows.width()
     }
 
     /// Builds the sums over nodes and categories from which descriptions are read.
@@ -141,7 +172,7 @@ impl Describer {
         progress.check()?;
         let balances =
             if directed { balance::of_nodes(&adjacency, &stored.transform) } else { Vec::new() };
-        let attributes = attributes::Attributes::new(&graph, &stored.scaled_weights);
+        let attributes = attributes::Attributes::new(&graph, &stored);
         Ok(Self { graph, stored, adjacency, ends, balances, attributes })
     }
 

@@ -72,7 +72,7 @@ fn describer(data: &WeightedGraph, weights: &[f64]) -> Describer {
         Positions::fit(data.graph(), &stored.scaled_weights, &transform, &Settings::default())
             .unwrap(),
     );
-    Describer::restore(data.graph().clone(), stored.into()).unwrap()
+    Describer::around(data.graph().clone(), stored, &Progress::default()).unwrap()
 }
 
 fn description(describer: &Describer, question: &Question) -> Vec<f32> {

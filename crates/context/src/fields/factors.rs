@@ -5,11 +5,10 @@
 //! penalty to tune, and factors that explain nothing shrink away.
 
 use edgecp_graph::generator;
-use edgecp_linalg::vectorized;
-use edgecp_method::{Error, Progress, Settings};
+use edgecp_linalg::{LANES, vectorized};
+use edgecp_method::{Arrays, Error, Progress, Settings};
 use rand::RngExt;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::lanes::{Lanes, lane_of};
 use crate::adjacency::Adjacency;
@@ -46,7 +45,7 @@ const OVERSHOOT: f32 = 0.8;
 const BLOCK: usize = 128;
 
 /// For sources and for targets: each node's bias and then its factors.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub(crate) struct Factors {
     width: usize,
     means: [Vec<Lanes>; 2],
@@ -143,10 +142,19 @@ impl Factors {
         [of(0, 0), of(1, 0), (1..self.width).map(|slot| of(0, slot) * of(1, slot)).sum()]
     }
 
-    pub fn validate(&self, nodes: usize) -> Result<(), Error> {
-        let sound = (1..=MOST_RANK + 1).contains(&self.width)
-            && self.means.iter().all(|means| means.len() == nodes * self.width);
-        Error::unless(sound, "factors")
+    pub fn put(&self, arrays: &mut Arrays) {
+        arrays.put("factors.width", [self.width as u32]);
+        arrays.put("factors.sources", Lanes::flatten(&self.means[0]));
+        arrays.put("factors.targets", Lanes::flatten(&self.means[1]));
+    }
+
+    pub fn take(arrays: &mut Arrays, nodes: usize) -> Result<Self, Error> {
+        let [width] = arrays.take_fixed::<u32, 1>("factors.width")?.map(|width| width as usize);
+        Error::unless((1..=MOST_RANK + 1).contains(&width), "factors")?;
+        let mut side = |name| arrays.take_exactly(name, nodes * width * LANES);
+        let means =
+            [Lanes::gather(&side("factors.sources")?), Lanes::gather(&side("factors.targets")?)];
+        Ok(Self { width, means })
     }
 }
 

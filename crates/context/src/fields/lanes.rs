@@ -3,9 +3,8 @@
 use std::ops::{Add, AddAssign, Div, Mul, Sub};
 
 use edgecp_linalg::LANES;
-use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default)]
 #[repr(align(64))]
 pub(crate) struct Lanes(pub [f32; LANES]);
 
@@ -34,6 +33,16 @@ impl Lanes {
     #[inline(always)]
     pub fn splat(value: f32) -> Self {
         Self([value; LANES])
+    }
+
+    /// The numbers of several in turn.
+    pub fn flatten(all: &[Self]) -> Vec<f32> {
+        all.iter().flat_map(|lanes| lanes.0).collect()
+    }
+
+    /// The inverse of [`flatten`](Self::flatten).
+    pub fn gather(numbers: &[f32]) -> Vec<Self> {
+        numbers.as_chunks().0.iter().copied().map(Self).collect()
     }
 
     /// One in every lane that may see the weight between two nodes, and zero in the other.

@@ -5,11 +5,10 @@
 //! since where they disagree neither is to be trusted.
 
 use edgecp_graph::{Graph, generator};
-use edgecp_linalg::vectorized;
-use edgecp_method::{Error, Settings};
+use edgecp_linalg::{LANES, vectorized};
+use edgecp_method::{Arrays, Error, Settings};
 use rand::RngExt;
 use rand::seq::SliceRandom;
-use serde::{Deserialize, Serialize};
 
 use super::lanes::{Lanes, lane_of};
 use crate::adjacency::{Adjacency, Triangles};
@@ -61,7 +60,7 @@ const FLAT_ONE_IN: usize = 20;
 /// A node's coordinates, and the mean error of its edges.
 type Point = [Lanes; KEPT + 1];
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub(crate) struct Positions([Vec<Point>; 2]);
 
 impl Positions {
@@ -127,8 +126,19 @@ impl Positions {
         if first[1] + first[2] <= second[1] + second[2] { [first, second] } else { [second, first] }
     }
 
-    pub fn validate(&self, nodes: usize) -> Result<(), Error> {
-        Error::unless(self.0.iter().all(|points| points.len() == nodes), "positions")
+    pub fn put(&self, arrays: &mut Arrays) {
+        arrays.put("positions", Lanes::flatten(self.0.concat().as_flattened()));
+    }
+
+    /// Restores them, if any were stored.
+    pub fn take(arrays: &mut Arrays, nodes: usize) -> Result<Option<Self>, Error> {
+        if !arrays.has("positions") {
+            return Ok(None);
+        }
+        let lanes =
+            Lanes::gather(&arrays.take_exactly("positions", 2 * nodes * (KEPT + 1) * LANES)?);
+        let (first, second) = lanes.as_chunks().0.split_at(nodes);
+        Ok(Some(Self([first.to_vec(), second.to_vec()])))
     }
 }
 

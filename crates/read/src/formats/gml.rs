@@ -4,10 +4,16 @@ use std::borrow::Cow;
 
 use edgecp_graph::Kind;
 
-use super::{Document, LineCounter};
+use super::records::{Direction, LineCounter, Records};
+use crate::document::Document;
 use crate::error::Fault;
-use crate::table::Records;
 use crate::{Problem, limits};
+
+const NODES: usize = 0;
+const EDGES: usize = 1;
+
+/// The keys of the ids in each table.
+const IDS: [&[&str]; 2] = [&["id"], &["source", "target"]];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Token<'a> {
@@ -43,66 +49,113 @@ fn tokens(text: &str) -> impl Iterator<Item = (usize, Token<'_>)> {
 }
 
 /// Whether a text opens the list `graph`, after at most a few keys such as `Creator`.
-pub(super) fn is_gml(head: &str) -> bool {
+pub(crate) fn is_gml(head: &str) -> bool {
     let first: Vec<_> = tokens(head).take(20).map(|(_, token)| token).collect();
     first.chunks(2).any(
         |pair| matches!(pair, [Token::Word(key), Token::Open] if key.eq_ignore_ascii_case("graph")),
     )
 }
 
-pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
-    let mut tables = [Records::with_ids(&["id"]), Records::with_ids(&["source", "target"])];
-    let (mut lines, mut tokens) = (LineCounter::new(text), tokens(text));
-    let (mut path, mut kind, mut graphs): (Vec<String>, _, _) = (Vec::new(), None, 0);
-    let table_at = |path: &[String]| match path {
-        [graph, element] if graph == "graph" => {
-            ["node", "edge"].iter().position(|name| name == element)
-        }
-        _ => None,
+struct Parser<'a> {
+    tables: [Records<'a>; 2],
+    /// The keys of the open lists, in lower case.
+    path: Vec<String>,
+    graphs: usize,
+    /// The direction of the edges that have none of their own.
+    default_kind: Option<Kind>,
+    /// Each edge's line, and its own direction.
+    edge_kinds: Vec<(u32, Option<Kind>)>,
+}
+
+pub(crate) fn parse(text: &str) -> Result<Document, Fault> {
+    let mut parser = Parser {
+        tables: IDS.map(Records::with_ids),
+        path: Vec::new(),
+        graphs: 0,
+        default_kind: None,
+        edge_kinds: Vec::new(),
     };
+    let mut lines = LineCounter::new(text);
+    let mut tokens = tokens(text);
     while let Some((position, token)) = tokens.next() {
         let line = lines.line_at(position);
-        let key = match token {
-            Token::Close if path.pop().is_some() => continue,
-            Token::Word(key) => key,
-            _ => return Err(Problem::malformed("a key is expected here").on_line(line)),
+        let outcome = match token {
+            Token::Close if parser.path.pop().is_some() => Ok(()),
+            Token::Word(key) => parser.see(key, tokens.next().map(|(_, value)| value), line),
+            _ => Err(Problem::malformed("a key is expected here")),
         };
-        let value: Cow<_> = match tokens.next() {
-            Some((_, Token::Word(word))) => word.into(),
-            Some((_, Token::Text(text))) => {
-                quick_xml::escape::unescape(text).unwrap_or(text.into())
-            }
-            Some((_, Token::Open)) => {
-                path.push(key.to_lowercase());
-                limits::check("nested lists", path.len() as u64, limits::NESTING)
-                    .map_err(|p| p.on_line(line))?;
-                if key.eq_ignore_ascii_case("edge") && table_at(&path).is_none() {
-                    return Err(
-                        Problem::malformed("an edge must lie directly in a graph").on_line(line)
-                    );
-                }
-                graphs += usize::from(path == ["graph"]);
-                table_at(&path).into_iter().for_each(|table| tables[table].begin_row(line));
-                continue;
-            }
-            _ => return Err(Problem::malformed("a value is expected here").on_line(line)),
-        };
-        if let Some(table) = table_at(&path).map(|table| &mut tables[table]) {
-            let column = table.column(key, 0).map_err(|p| p.on_line(line))?;
-            table.set(column, value);
-        } else if path == ["graph"] && key.eq_ignore_ascii_case("directed") {
-            kind = Some(if value == "0" { Kind::Undirected } else { Kind::Directed });
-        }
+        outcome.map_err(|problem| problem.on_line(line))?;
     }
-    if !path.is_empty() {
-        return Err(Problem::malformed(
-            "the file ends inside a list or a quote; it may be cut short",
-        )
-        .into());
+    if !parser.path.is_empty() {
+        let why = "the file ends inside a list or a quote; it may be cut short";
+        return Err(Problem::malformed(why).into());
     }
-    if graphs > 1 {
+    if parser.graphs > 1 {
         return Err(Problem::malformed("the file holds several graphs; keep one").into());
     }
-    let [nodes, table] = tables.map(Records::into_table);
-    Ok(Document { format: "GML".into(), table, nodes: Some(nodes), kind, skipped_lines: 0 })
+    let mut direction = Direction::default();
+    for (line, own) in parser.edge_kinds {
+        direction.see(own.or(parser.default_kind)).map_err(|problem| problem.on_line(line))?;
+    }
+    let [nodes, edges] = parser.tables.map(|table| table.into_rows(text.len()));
+    let mut document = Document::new("GML", edges?);
+    document.nodes = Some(nodes?);
+    document.declared.kind = direction.0;
+    document.declared.points_are_decimal = true;
+    Ok(document)
+}
+
+impl<'a> Parser<'a> {
+    fn see(&mut self, key: &str, value: Option<Token<'a>>, line: u32) -> Result<(), Problem> {
+        match value {
+            Some(Token::Word(word)) => self.set(key, word.into()),
+            Some(Token::Text(text)) => {
+                self.set(key, quick_xml::escape::unescape(text).unwrap_or(text.into()))
+            }
+            Some(Token::Open) => self.open(key, line),
+            _ => Err(Problem::malformed("a value is expected here")),
+        }
+    }
+
+    /// The table of which the innermost list is a row.
+    fn table(&self) -> Option<usize> {
+        match &self.path[..] {
+            [graph, list] if graph == "graph" && list == "node" => Some(NODES),
+            [graph, list] if graph == "graph" && list == "edge" => Some(EDGES),
+            _ => None,
+        }
+    }
+
+    fn open(&mut self, key: &str, line: u32) -> Result<(), Problem> {
+        self.path.push(key.to_lowercase());
+        limits::check("nested lists", self.path.len() as u64, limits::NESTING)?;
+        self.graphs += usize::from(self.path == ["graph"]);
+        match self.table() {
+            Some(table) => self.tables[table].begin_row(line),
+            None if key.eq_ignore_ascii_case("edge") => {
+                return Err(Problem::malformed("an edge must lie directly in a graph"));
+            }
+            None => {}
+        }
+        if self.table() == Some(EDGES) {
+            self.edge_kinds.push((line, None));
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, key: &str, value: Cow<'a, str>) -> Result<(), Problem> {
+        let kind = Some(if value == "0" { Kind::Undirected } else { Kind::Directed });
+        let is_direction = key.eq_ignore_ascii_case("directed");
+        match (self.table(), self.edge_kinds.last_mut()) {
+            (Some(EDGES), Some((_, own))) if is_direction => *own = kind,
+            (Some(table), _) => {
+                let id = IDS[table].iter().position(|&id| id == key);
+                let column = id.map_or_else(|| self.tables[table].column(key), Ok)?;
+                self.tables[table].set(column, value);
+            }
+            (None, _) if is_direction && self.path == ["graph"] => self.default_kind = kind,
+            (None, _) => {}
+        }
+        Ok(())
+    }
 }

@@ -5,10 +5,9 @@ use foldhash::HashMap;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{Document, LineCounter};
-use crate::columns::declared_kind;
+use super::records::{Direction, LineCounter, Records};
+use crate::document::Document;
 use crate::error::{Fault, excerpt};
-use crate::table::Records;
 use crate::{Problem, limits};
 
 const NODES: usize = 0;
@@ -41,21 +40,22 @@ struct Parser {
     rows: Vec<(u32, Vec<(usize, String)>)>,
     /// The text of the innermost `data` or `default`.
     content: String,
-    kind: Option<Kind>,
+    direction: Direction,
     graphs: usize,
 }
 
-pub(super) fn parse(text: &str) -> Result<Document<'static>, Fault> {
+pub(crate) fn parse(text: &str) -> Result<Document, Fault> {
     let mut parser = Parser {
         tables: IDS.map(Records::with_ids),
         rows: Vec::new(),
         keys: HashMap::default(),
         open: Vec::new(),
         content: String::new(),
-        kind: None,
+        direction: Direction::default(),
         graphs: 0,
     };
-    let (mut reader, mut lines) = (Reader::from_str(text), LineCounter::new(text));
+    let mut lines = LineCounter::new(text);
+    let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     loop {
         let line = lines.line_at(reader.buffer_position() as usize);
@@ -71,14 +71,12 @@ pub(super) fn parse(text: &str) -> Result<Document<'static>, Fault> {
             Problem::malformed("the file ends inside an element; it may be cut short").into()
         );
     }
-    let [nodes, table] = parser.tables.map(Records::into_table);
-    Ok(Document {
-        format: "GraphML".into(),
-        table,
-        nodes: Some(nodes),
-        kind: parser.kind,
-        skipped_lines: 0,
-    })
+    let [nodes, edges] = parser.tables.map(|table| table.into_rows(text.len()));
+    let mut document = Document::new("GraphML", edges?);
+    document.nodes = Some(nodes?);
+    document.declared.kind = parser.direction.0;
+    document.declared.points_are_decimal = true;
+    Ok(document)
 }
 
 /// The XML library names the cause only further down its chain of errors.
@@ -124,9 +122,9 @@ impl Parser {
                 Some(Open::Default(columns)) => {
                     let default = std::mem::take(&mut self.content);
                     for (table, column) in self.tables.iter_mut().zip(columns) {
-                        column
-                            .into_iter()
-                            .for_each(|column| table.columns[column].1.clone_from(&default));
+                        if let Some(column) = column {
+                            table.defaults[column].clone_from(&default);
+                        }
                     }
                 }
                 _ => {}
@@ -155,14 +153,14 @@ impl Parser {
             }
             ("key", _) if self.open.len() == 1 => {
                 let id = get("id")?.unwrap_or_default();
-                let (name, domain) =
-                    (get("attr.name")?.unwrap_or(id.clone()), get("for")?.unwrap_or("all".into()));
+                let name = get("attr.name")?.unwrap_or(id.clone());
+                let domain = get("for")?.unwrap_or("all".into());
                 let is_drawing = get("yfiles.type")?.is_some();
                 let mut columns = [None; 2];
                 for (table, own) in [(NODES, "node"), (EDGES, "edge")] {
                     // networkx declares a name once for each type of value, so keys share columns.
                     if !is_drawing && (domain == own || domain == "all") {
-                        columns[table] = Some(self.tables[table].column(&name, IDS[table].len())?);
+                        columns[table] = Some(self.tables[table].column(&name)?);
                     }
                 }
                 self.keys.insert(id, columns);
@@ -174,18 +172,18 @@ impl Parser {
                 if self.graphs > 1 {
                     return Err(Problem::malformed("the file holds several graphs; keep one"));
                 }
-                Open::Graph(get("edgedefault")?.as_deref().and_then(declared_kind))
+                Open::Graph(match get("edgedefault")?.map(|word| word.to_lowercase()).as_deref() {
+                    Some("directed") => Some(Kind::Directed),
+                    Some("undirected") => Some(Kind::Undirected),
+                    _ => None,
+                })
             }
             ("node", Some(Open::Graph(_))) => self.row(NODES, line, [get("id")?]),
             ("edge", Some(Open::Graph(default))) => {
                 let own = get("directed")?.map(|flag| {
                     if flag == "true" || flag == "1" { Kind::Directed } else { Kind::Undirected }
                 });
-                if let Some(kind) = own.or(default)
-                    && self.kind.replace(kind).is_some_and(|earlier| earlier != kind)
-                {
-                    return Err(Problem::MixedDirections);
-                }
+                self.direction.see(own.or(default))?;
                 self.row(EDGES, line, [get("source")?, get("target")?])
             }
             ("hyperedge", Some(Open::Graph(_))) => {
@@ -200,7 +198,7 @@ impl Parser {
                     Some([None, None]) => None,
                     Some(columns) if columns[table].is_some() => columns[table],
                     // Some writers leave out the declaration.
-                    _ => Some(self.tables[table].column(&key, IDS[table].len())?),
+                    _ => Some(self.tables[table].column(&key)?),
                 })
             }
             ("data", _) => Open::Data(None),

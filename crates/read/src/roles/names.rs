@@ -1,20 +1,20 @@
 //! The usual names of columns, without case, spaces or punctuation.
 
 use crate::ReadOptions;
-use crate::number::is_number;
+use crate::values::numbers::is_number;
 
 const SOURCES: &str = "source src from fromnode sourcenode nodefrom node1 nodea protein1 proteina \
-    gene1 genea vertex1 id1 origin sender exporter rater head u";
+    gene1 genea vertex1 id1 origin sender exporter rater initnode startnode head u";
 const TARGETS: &str = "target tgt dst dest destination to tonode targetnode nodeto node2 nodeb \
-    protein2 proteinb gene2 geneb vertex2 id2 receiver recipient importer ratee tail v";
+    protein2 proteinb gene2 geneb vertex2 id2 receiver recipient importer ratee termnode endnode tail v";
 /// One of these beside one of [`ITEMS`] declares a bipartite graph.
 const USERS: &str = "user customer reviewer buyer shopper listener viewer reader student drug";
 const ITEMS: &str = "item movie film product book song track artist business anime game course";
 /// Names for the weight. One of an earlier group is preferred to any of a later one.
 const WEIGHTS: [&str; 2] = ["weight weights edgeweight", "combinedscore value rating score w"];
 const NODES: &str = "id node vertex name";
-const ROW_NUMBERS: &str =
-    "id edgeid eid linkid rowid row rownumber rownum index idx unnamed0 no nr";
+const ROW_NUMBERS: &str = "id edgeid eid linkid objectid fid suid rowid row rownumber rownum index idx indexlevel0 \
+    unnamed0 no nr";
 
 /// A longer cell is no usual name, and not worth the time to compare with each.
 const LONGEST: usize = 200;
@@ -34,10 +34,8 @@ fn is_among(name: &str, list: &str) -> bool {
 /// Whether a name is in a list, with or without "id" or "name" after it.
 fn names_nodes(name: &str, list: &str) -> bool {
     let name = normalised(name);
-    ["", "id", "name"]
-        .iter()
-        .filter_map(|end| name.strip_suffix(end))
-        .any(|stem| is_among(stem, list))
+    let mut stems = ["", "id", "name"].iter().filter_map(|end| name.strip_suffix(end));
+    stems.any(|stem| list.split(' ').any(|usual| usual == stem))
 }
 
 /// Whether a name is usual for sources (`end` 0) or for targets (1).
@@ -104,10 +102,16 @@ pub(crate) fn node_rank(name: &str) -> Option<usize> {
 
 /// A column without a name is a row number too, as pandas and R write one.
 pub(crate) fn is_row_number(name: &str) -> bool {
-    matches!(name, "" | "#" | "№") || is_among(name, ROW_NUMBERS)
+    matches!(name, "" | "#" | "№" | "~") || is_among(name, ROW_NUMBERS)
 }
 
 /// Whether a user's name for a column is the one in the file.
 pub(crate) fn matches(given: &str, name: &str) -> bool {
     given.trim() == name || (normalised(given) == normalised(name) && !normalised(name).is_empty())
+}
+
+/// Whether two columns are a head and a tail. Graph theory leads an arc from its tail, and knowledge
+/// graphs from its head, but each writes its source first.
+pub(crate) fn are_head_and_tail(source: &str, target: &str) -> bool {
+    names_nodes(source, "head") && names_nodes(target, "tail")
 }

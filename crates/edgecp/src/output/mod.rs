@@ -1,0 +1,76 @@
+//! Answers as a table, and tables as files.
+
+mod csv;
+#[cfg(feature = "parquet")]
+mod parquet;
+mod table;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use edgecp_table::Table;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+pub use table::table_with_rows;
+
+use crate::{Answer, Error};
+
+/// Endings that promise a format in which nothing is written.
+const UNWRITTEN: [&str; 8] = ["xlsx", "xls", "zip", "bz2", "xz", "zst", "parquet", "pq"];
+
+/// A format in which a table can be written.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Comma-separated text. A text that a spreadsheet would run as a formula gets a `'` before it.
+    #[default]
+    Csv,
+    /// The same, packed with gzip.
+    GzippedCsv,
+    /// Parquet.
+    #[cfg(feature = "parquet")]
+    Parquet,
+}
+
+impl Format {
+    /// The format that a file's name asks for: `.parquet`, `.gz`, or else CSV.
+    pub fn of(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let ending = path.as_ref().extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match ending.as_str() {
+            "gz" => Ok(Self::GzippedCsv),
+            #[cfg(feature = "parquet")]
+            "parquet" | "pq" => Ok(Self::Parquet),
+            other if UNWRITTEN.contains(&other) => Err(Error::UnwrittenFormat(ending)),
+            _ => Ok(Self::Csv),
+        }
+    }
+
+    /// Writes a table.
+    pub fn write(self, table: &Table, mut out: impl Write) -> io::Result<()> {
+        match self {
+            Self::Csv => csv::write(table, &mut out)?,
+            Self::GzippedCsv => {
+                // The fastest setting packs numbers nearly as well as the usual one.
+                let mut packer = GzEncoder::new(&mut out, Compression::fast());
+                csv::write(table, &mut packer)?;
+                packer.finish()?;
+            }
+            #[cfg(feature = "parquet")]
+            Self::Parquet => out.write_all(&parquet::encode(table).map_err(io::Error::other)?)?,
+        }
+        out.flush()
+    }
+}
+
+/// Writes answers in [`Format::Csv`], with the columns of [`Model::table`](crate::Model::table).
+pub fn write_csv(answers: &[Answer], out: impl Write) -> io::Result<()> {
+    Format::Csv.write(&table::of_answers(answers, false), out)
+}
+
+impl crate::Model {
+    /// Answers as the columns `source`, `target`, `prediction`, `lower` and `upper`. The ids are
+    /// integers if the graph's were given as such and these are too, and else text.
+    pub fn table(&self, answers: &[Answer]) -> Table {
+        table::of_answers(answers, self.data.provenance().integer_ids)
+    }
+}

@@ -1,0 +1,153 @@
+//! Between a model and the stored types.
+
+use edgecp_graph::{Attribute, AttributeType, EdgeList, Kind, Side, WeightedGraph};
+use edgecp_method::{Array, Arrays, Calibrated, Progress};
+use edgecp_table::{Categories, Texts};
+
+use super::{RECIPES, format_2 as stored, malformed};
+use crate::{Error, Model, Options};
+
+pub(super) fn pack(model: &Model) -> Result<stored::File, Error> {
+    let not_savable = || Error::NotSavable(model.method().into());
+    let (recipe, arrays) = model.calibrated.store().ok_or_else(not_savable)?;
+    Ok(stored::File {
+        data: pack_data(&model.data, model.lost_weights),
+        settings: stored::Settings {
+            method: model.method().into(),
+            alpha: model.alpha(),
+            seed: model.seed,
+            left_out: model.left_out().to_vec(),
+        },
+        trained: pack_trained(recipe.name, recipe.number, arrays),
+    })
+}
+
+pub(super) fn pack_trained(forecaster: &str, recipe: u32, arrays: Arrays) -> stored::Trained {
+    let pack = |array| match array {
+        Array::F32(values) => stored::Array::F32(values),
+        Array::F64(values) => stored::Array::F64(values),
+        Array::U32(values) => stored::Array::U32(values),
+    };
+    let arrays = arrays.0.into_iter().map(|(name, array)| (name, pack(array))).collect();
+    stored::Trained { forecaster: forecaster.into(), recipe, arrays }
+}
+
+fn pack_data(data: &WeightedGraph, lost_weights: usize) -> stored::Data {
+    let graph = data.graph();
+    // Every blank row gets an answer, but one row is enough for a known edge.
+    let mut is_listed = vec![false; graph.edge_count()];
+    let is_needed = |&(_, edge): &(usize, usize)| {
+        data.weights()[edge].is_nan() || !std::mem::replace(&mut is_listed[edge], true)
+    };
+    let rows = data.row_edges().map(|edge| edge as usize).enumerate().filter(is_needed);
+    let (rows, edges): (Vec<_>, Vec<_>) = rows.unzip();
+    let by_row = |values: &[f64]| edges.iter().map(|&edge| values[edge]).collect();
+    let edge_attributes =
+        graph.edge_attributes().iter().map(|c| pack_column(c, by_row(c.values())));
+    let node_attributes = graph.node_attributes().iter().map(|c| pack_column(c, c.values().into()));
+    stored::Data {
+        kind: match graph.kind() {
+            Kind::Undirected => stored::Kind::Undirected,
+            Kind::Directed => stored::Kind::Directed,
+            Kind::Bipartite => stored::Kind::Bipartite,
+        },
+        ids: (0..graph.node_count() as u32).map(|node| graph.id(node).into()).collect(),
+        first_target: graph.nodes(Side::Target).start,
+        ends: [0, 1].map(|end| rows.iter().map(|&row| data.row_ends(row)[end]).collect()),
+        weights: by_row(data.weights()),
+        lost_weights: lost_weights as u32,
+        edge_attributes: edge_attributes.collect(),
+        node_attributes: node_attributes.collect(),
+        end_names: data.end_names().cloned(),
+        integer_ids: data.provenance().integer_ids,
+    }
+}
+
+fn pack_column(column: &Attribute, values: Vec<f64>) -> stored::Column {
+    let meaning = match (column.categories(), column.value_type()) {
+        (Some(categories), _) => stored::Meaning::Categories(categories.to_vec()),
+        (None, AttributeType::Dates) => stored::Meaning::Dates,
+        (None, _) => stored::Meaning::Numbers,
+    };
+    stored::Column { name: column.name().into(), meaning, values }
+}
+
+pub(super) fn unpack(file: stored::File, progress: Progress) -> Result<Model, Error> {
+    let stored::File { data, settings, trained } = file;
+    let refusal = |why: String| Error::Bytes(malformed(why));
+    let lost_weights = data.lost_weights as usize;
+    let data = unpack_data(data).map_err(refusal)?;
+    let options = Options::default().seed(settings.seed).progress(progress);
+    let options = options.method(&settings.method).and_then(|o| o.alpha(settings.alpha)?.savable());
+    let options = options.map_err(|error| refusal(error.to_string()))?;
+    if lost_weights > data.blanks().len() {
+        return Err(refusal("more weights are lost than are missing".into()));
+    }
+
+    let is_current = |recipe: &&edgecp_method::Recipe| {
+        recipe.name == trained.forecaster && recipe.number == trained.recipe
+    };
+    let Some(&recipe) = RECIPES.iter().find(is_current) else {
+        if lost_weights > 0 {
+            let stored::Trained { forecaster, recipe, .. } = trained;
+            return Err(refusal(format!("recipe {recipe} of {forecaster:?} is unknown")));
+        }
+        let mut model = Model::fit_without(&data, settings.left_out, &options)?;
+        model.was_refitted = true;
+        return Ok(model);
+    };
+    let unpack = |array| match array {
+        stored::Array::F32(values) => Array::F32(values),
+        stored::Array::F64(values) => Array::F64(values),
+        stored::Array::U32(values) => Array::U32(values),
+    };
+    let arrays = Arrays(trained.arrays.into_iter().map(|(name, a)| (name, unpack(a))).collect());
+    let mut used = data.clone();
+    used.drop_edge_attributes(&settings.left_out);
+    let calibrated = Calibrated::restore(used.graph().clone(), recipe, arrays)
+        .map_err(|error| refusal(error.to_string()))?
+        .with_progress(options.settings().progress);
+    Ok(Model::new(data, lost_weights, settings.left_out, calibrated, &options))
+}
+
+/// Builds the graph as any other is built, which checks it.
+fn unpack_data(data: stored::Data) -> Result<WeightedGraph, String> {
+    let kind = match data.kind {
+        stored::Kind::Undirected => Kind::Undirected,
+        stored::Kind::Directed => Kind::Directed,
+        stored::Kind::Bipartite => Kind::Bipartite,
+    };
+    let ids: Texts = data.ids.iter().collect();
+    let ends = data.ends.map(|nodes| Categories::from_codes(&ids, nodes));
+    let mut list = EdgeList::new(kind, ends, data.weights);
+    let first_target = data.first_target as usize;
+    list.more_nodes =
+        [ids.iter().take(first_target).collect(), ids.iter().skip(first_target).collect()];
+    list.attributes = data.edge_attributes.into_iter().map(unpack_column).collect();
+
+    let mut built = list.build().map_err(|error| error.to_string())?;
+    let graph = built.graph();
+    if !(0..graph.node_count() as u32).map(|node| graph.id(node)).eq(ids.iter()) {
+        return Err("the ids are not in order".into());
+    }
+    let node_attributes = data.node_attributes.into_iter().map(unpack_column).collect();
+    built.set_node_attributes(node_attributes).map_err(|error| error.to_string())?;
+    built.provenance_mut().end_names = data.end_names;
+    built.provenance_mut().integer_ids = data.integer_ids;
+    Ok(built)
+}
+
+fn unpack_column(stored::Column { name, meaning, values }: stored::Column) -> Attribute {
+    match meaning {
+        stored::Meaning::Numbers => Attribute::numeric(name, values),
+        stored::Meaning::Dates => Attribute::dates(name, values),
+        stored::Meaning::Categories(names) => {
+            let code = |&value: &f64| if value.is_nan() { Categories::GAP } else { value as u32 };
+            let codes = values.iter().map(code).collect();
+            Attribute::from_categories(
+                name,
+                &Categories::from_codes(&names.iter().collect(), codes),
+            )
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Dates and times, in ISO form and as people write them.
+
+use edgecp_table::{Categories, DateTime};
+use jiff::Timestamp;
+use jiff::civil::{Date, Time, date};
+use jiff::fmt::strtime::BrokenDownTime;
+use jiff::tz::Offset;
+use rayon::prelude::*;
+
+use super::Spelling;
+use crate::DateOrder;
+
+/// Dates whose order is clear. `_` stands for the cell's own separator.
+const CLEAR: [&str; 8] = [
+    "%Y_%m_%d",
+    "%d_%B_%Y",
+    "%d_%b_%Y",
+    "%d_%b_%y",
+    "%B %d, %Y",
+    "%b %d, %Y",
+    "%B %d %Y",
+    "%b %d %Y",
+];
+const DAY_FIRST: [&str; 2] = ["%d_%m_%Y", "%d_%m_%y"];
+const MONTH_FIRST: [&str; 2] = ["%m_%d_%Y", "%m_%d_%y"];
+const TIMES: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
+
+/// No date is shorter than `1:30`, or longer than one with nanoseconds and a zone's name.
+const LENGTHS: std::ops::RangeInclusive<usize> = 4..=80;
+
+/// Whether a cell is a date in either order.
+pub(super) fn is_date(cell: &str) -> bool {
+    [DateOrder::DayFirst, DateOrder::MonthFirst].iter().any(|&order| parse(cell, order).is_some())
+}
+
+/// Why a column is not one of dates. Each holds the position of a category.
+pub(super) enum NotDates {
+    Stray(usize),
+    Ambiguous(usize),
+}
+
+impl Spelling<'_> {
+    /// The date of each category, in the one order that suits them all.
+    pub(super) fn dates(&self, cells: &Categories) -> Result<Vec<DateTime>, NotDates> {
+        let names = cells.names();
+        let in_order = |order: DateOrder| -> Vec<_> {
+            (0..names.len()).into_par_iter().map(|at| parse(names.get(at), order)).collect()
+        };
+        let failures = |dates: &[Option<DateTime>]| dates.iter().filter(|d| d.is_none()).count();
+        let mut dates = in_order(self.date_order.unwrap_or(DateOrder::DayFirst));
+        if self.date_order.is_none() && !names.iter().all(starts_with_year) {
+            let other = in_order(DateOrder::MonthFirst);
+            if failures(&other) < failures(&dates) {
+                dates = other;
+            } else if failures(&other) == 0
+                && let Some(open) = dates.iter().zip(&other).position(|(a, b)| a != b)
+            {
+                return Err(NotDates::Ambiguous(open));
+            }
+        }
+        dates.iter().enumerate().map(|(at, date)| date.ok_or(NotDates::Stray(at))).collect()
+    }
+}
+
+fn starts_with_year(cell: &str) -> bool {
+    cell.bytes().take_while(u8::is_ascii_digit).count() == 4
+}
+
+/// A time without a date is on the first day of 1970, and one with a zone is moved to UTC.
+fn parse(cell: &str, order: DateOrder) -> Option<DateTime> {
+    if !LENGTHS.contains(&cell.len()) || !cell.contains(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let cell = cell.strip_suffix(" UTC").unwrap_or(cell);
+    let time_alone = || Some(date(1970, 1, 1).to_datetime(parse_time(cell)?));
+    parse_iso(cell).or_else(|| parse_written(cell, order)).or_else(time_alone)
+}
+
+fn parse_iso(cell: &str) -> Option<DateTime> {
+    if !starts_with_year(cell) {
+        return None;
+    }
+    let has_zone =
+        cell.get("2020-01-01".len()..).is_some_and(|time| time.contains(['Z', '+', '-']));
+    if has_zone {
+        Some(Offset::UTC.to_datetime(cell.parse::<Timestamp>().ok()?))
+    } else if cell.len() == "2020-01".len() {
+        format!("{cell}-01").parse().ok()
+    } else {
+        cell.parse().ok()
+    }
+}
+
+fn parse_written(cell: &str, order: DateOrder) -> Option<DateTime> {
+    let separator = cell.chars().find(|c| !c.is_alphanumeric()).filter(|&c| "/.- ".contains(c))?;
+    let open = if order == DateOrder::DayFirst { DAY_FIRST } else { MONTH_FIRST };
+    open.iter().chain(&CLEAR).find_map(|pattern| {
+        let (day, rest) = parse_day(cell, &pattern.replace('_', &separator.to_string()))?;
+        let time = match rest.strip_prefix([' ', 'T', ',']) {
+            Some(time) => parse_time(time.trim_start())?,
+            None => rest.is_empty().then(Time::midnight)?,
+        };
+        Some(day.to_datetime(time))
+    })
+}
+
+/// The date at a cell's start, and the rest of the cell.
+fn parse_day<'a>(cell: &'a str, pattern: &str) -> Option<(Date, &'a str)> {
+    let (parts, length) = BrokenDownTime::parse_prefix(pattern, cell).ok()?;
+    // `%Y` also takes two digits, and 1.2.10 is more likely a version than a date.
+    let day = parts.to_date().ok().filter(|day| day.year() >= 1000)?;
+    let is_version = pattern.contains(".%y") && length < "01.02.10".len();
+    Some((day, cell.get(length..)?)).filter(|_| !is_version)
+}
+
+fn parse_time(text: &str) -> Option<Time> {
+    TIMES.iter().find_map(|pattern| Time::strptime(pattern, text).ok())
+}
