@@ -46,3 +46,15 @@ fn every_method_stops_in_the_stage_in_which_it_is_cancelled() {
         }
     }
 }
+
+#[test]
+fn a_fit_is_cancelled_through_its_options() {
+    let data = Shape::PowerLaw.generate(200, 0).with_blanks(|_| false).unwrap();
+    let cancel = edgecp::Cancel::default();
+    let progress = edgecp::Progress::default().with_listener({
+        let cancel = cancel.clone();
+        move |_, _, _| cancel.cancel()
+    });
+    let options = edgecp::Options::default().cancel(cancel).progress(progress);
+    assert!(edgecp::Model::fit(&data, &options).unwrap_err().is_cancelled());
+}

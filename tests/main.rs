@@ -5,10 +5,17 @@ mod blanks;
 mod cancel;
 mod guarantee;
 mod saved;
+mod sources;
 mod weights;
+
+use std::path::{Path, PathBuf};
 
 use edgecp::{Answer, Model, Options};
 use edgecp_synthetic::Synthetic;
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
+}
 
 fn every_fifth(row: usize) -> bool {
     row.is_multiple_of(5)

@@ -1,18 +1,15 @@
 //! Saved models.
 
 use std::fs;
-use std::path::Path;
 
-use edgecp::{Error, METHODS, Model, Options, Pairs, ReadOptions, Source};
+use edgecp::{Answer, Error, METHODS, Model, Options, Pairs, ReadOptions, Source};
 use edgecp_synthetic::Shape;
-use proptest::prelude::*;
+use rand::RngExt;
 
-use crate::{bounds, coverage, every_fifth, fit};
+use crate::{bounds, coverage, every_fifth, fit, fixture, mean_width};
 
 fn reloaded(model: &Model) -> Result<Model, Error> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    model.save(&file)?;
-    Model::load(&file)
+    Model::from_bytes(&model.to_bytes()?)
 }
 
 #[test]
@@ -24,7 +21,10 @@ fn a_loaded_model_gives_the_same_answers() {
         let model = fit(&graph, method.name);
         match (reloaded(&model), Options::default().method(method.name).unwrap().savable()) {
             (Ok(loaded), Ok(_)) => {
-                assert_eq!(loaded.predict(&pairs).unwrap(), model.predict_blanks().unwrap())
+                assert!(!loaded.was_refitted());
+                assert_eq!(loaded.predict_blanks().unwrap(), model.predict_blanks().unwrap());
+                assert_eq!(loaded.predict(&pairs).unwrap(), model.predict(&pairs).unwrap());
+                assert!(loaded.to_bytes().unwrap() == model.to_bytes().unwrap());
             }
             (Err(Error::NotSavable(_)), Err(Error::NotSavable(_))) => {
                 assert!(!["context", "edge-cp"].contains(&method.name))
@@ -55,61 +55,159 @@ fn another_alpha_needs_no_training() {
     }
 }
 
-fn fixture(name: &str) -> Vec<u8> {
-    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/format-1").join(name)).unwrap()
+/// The format 1 models that keep their answers. Like all fixtures of a released format, they are never
+/// made again.
+const KEPT: [&str; 9] = [
+    "constant-context",
+    "edge-cp",
+    "edge-cp-paper",
+    "edge-cp-converged",
+    "edge-cp-fast",
+    "vanilla",
+    "no-model",
+    "bipartite-edge-cp",
+    "blank-nodes-edge-cp",
+];
+
+fn load(name: &str) -> Model {
+    Model::load(fixture(&format!("{name}.edgecp"))).unwrap()
 }
 
-fn load(bytes: &[u8]) -> Result<Model, Error> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, bytes).unwrap();
-    Model::load(&file)
+/// The ids, and `[lower, prediction, upper]`, of each answer in a file.
+fn stored_answers(name: &str) -> Option<Vec<([String; 2], [f64; 3])>> {
+    let text = fs::read_to_string(fixture(name)).ok()?;
+    let answer = |line: &str| {
+        let cells: Vec<_> = line.split(',').collect();
+        ([0, 1].map(|at| cells[at].to_owned()), [3, 2, 4].map(|at| cells[at].parse().unwrap()))
+    };
+    Some(text.lines().skip(1).map(answer).collect())
 }
 
-const FIXTURES: [&str; 3] = ["context", "context-distances", "edge-cp"];
+#[track_caller]
+fn assert_as_stored(found: &[Answer], stored: &[([String; 2], [f64; 3])], name: &str) {
+    assert_eq!(found.len(), stored.len(), "{name}");
+    for ((answer, found), (ids, stored)) in found.iter().zip(bounds(found)).zip(stored) {
+        // Processors with other vector instructions round differently.
+        let is_close = |at: usize| (found[at] - stored[at]).abs() < 2e-3 * (1.0 + stored[at].abs());
+        assert_eq!([answer.source, answer.target], *ids, "{name}");
+        assert!((0..3).all(is_close), "{name}: {answer:?}, and not {stored:?}");
+    }
+}
 
-/// These files are never made again: a model that a release saved must open in every later one.
 #[test]
-fn models_of_every_released_format_give_their_answers() {
-    for name in FIXTURES {
-        let model = load(&fixture(&format!("{name}.edgecp"))).unwrap();
-        let text = String::from_utf8(fixture(&format!("{name}.blanks.csv"))).unwrap();
-        let found = bounds(&model.predict_blanks().unwrap());
-        assert_eq!(found.len(), text.lines().count() - 1);
-        for ([lower, prediction, upper], line) in found.into_iter().zip(text.lines().skip(1)) {
-            for (found, stored) in
-                [prediction, lower, upper].into_iter().zip(line.split(',').skip(2))
-            {
-                assert!(
-                    (found - stored.parse::<f64>().unwrap()).abs() < 2e-3 * (1.0 + found.abs()),
-                    "{name}: {line}"
-                );
+fn the_papers_methods_keep_their_format_1_answers_also_when_saved_again() {
+    for name in KEPT.map(|name| format!("format-1/{name}")) {
+        for model in [load(&name), reloaded(&load(&name)).unwrap()] {
+            assert!(!model.was_refitted());
+            let blanks = stored_answers(&format!("{name}.blanks.csv")).unwrap();
+            assert_as_stored(&model.predict_blanks().unwrap(), &blanks, &name);
+            if let Some(stored) = stored_answers(&format!("{name}.pairs.csv")) {
+                let source = Source::from_path(fixture("format-1/pairs.csv")).unwrap();
+                let pairs = model.read_pairs(&source, &ReadOptions::default()).unwrap();
+                assert_as_stored(&model.predict(&pairs).unwrap(), &stored, &name);
+            }
+            if let Some(stored) = stored_answers(&format!("{name}.alpha-0.2.csv")) {
+                let model = model.with_alpha(0.2).unwrap();
+                assert_as_stored(&model.predict_blanks().unwrap(), &stored, &name);
             }
         }
     }
 }
 
-proptest! {
-    /// The checksum is made right again, so that the damage reaches the decoder and the model.
-    #[test]
-    fn a_forged_model_is_refused_or_answers_soundly(
-        name in prop::sample::select(&FIXTURES[..]),
-        changes in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>(), 0..3usize), 1..4),
-    ) {
-        let mut bytes = fixture(&format!("{name}.edgecp"));
-        let (header, payload) = bytes.split_at_mut(24);
-        for (place, byte, part) in changes {
-            // The counts and indices are near the ends, and the rest is mostly floats.
-            let len = payload.len();
-            payload[[place.index(4000), len - 1 - place.index(4000), place.index(len)][part]] = byte;
+#[test]
+fn a_format_1_context_is_fitted_again_from_the_weights_that_it_holds() {
+    for name in ["context", "context-distances", "bipartite-context", "blank-nodes-context"] {
+        let model = load(&format!("format-1/{name}"));
+        let found = model.predict_blanks().unwrap();
+        let stored = stored_answers(&format!("format-1/{name}.blanks.csv")).unwrap();
+        assert!(model.was_refitted() && !reloaded(&model).unwrap().was_refitted(), "{name}");
+        assert!(
+            found
+                .iter()
+                .map(|a| [a.source, a.target])
+                .eq(stored.iter().map(|(ids, _)| { ids.each_ref().map(String::as_str) }))
+        );
+        let old_predictions: Vec<_> = stored.iter().map(|(_, bounds)| bounds[1]).collect();
+        let old_widths = stored.iter().map(|(_, [lower, _, upper])| upper - lower);
+        let old_width = old_widths.sum::<f64>() / stored.len() as f64;
+        assert!(coverage(&found, &old_predictions) >= 0.8, "{name}");
+        assert!(mean_width(&found) <= 2.0 * old_width, "{name}");
+    }
+}
+
+/// If this fails, a stored `context` would now answer differently. Raise the number of its recipe, and
+/// make the two `current` fixtures again as their README says.
+#[test]
+fn the_current_recipe_gives_the_answers_that_it_gave() {
+    let model = load("current/context");
+    assert!(!model.was_refitted());
+    let stored = stored_answers("current/context.blanks.csv").unwrap();
+    assert_as_stored(&model.predict_blanks().unwrap(), &stored, "context");
+}
+
+const HEADER: usize = 24;
+
+/// Makes the checksum right again, so that damage reaches the decoder and the model.
+fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    let checksum = crc32fast::hash(&bytes[HEADER..]);
+    bytes[HEADER - 4..HEADER].copy_from_slice(&checksum.to_le_bytes());
+    bytes
+}
+
+fn replaced(bytes: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+    let at = bytes.windows(old.len()).position(|window| window == old).unwrap();
+    [&bytes[..at], new, &bytes[at + old.len()..]].concat()
+}
+
+#[test]
+fn a_refusal_names_what_is_wrong() {
+    let bytes = load("format-1/vanilla").to_bytes().unwrap();
+    for (bytes, cause) in [
+        (b"source,target,weight".to_vec(), "other kind of file"),
+        (bytes[..bytes.len() - 1].to_vec(), "truncated"),
+        ([&bytes[..], b"\n"].concat(), "further bytes"),
+        (replaced(&bytes, b"\r\n\x02", b"\r\n\x07"), "format version 7"),
+        (replaced(&bytes, b"vanilla", b"vanillb"), "checksum"),
+        (resealed(replaced(&bytes, b"vanilla", b"vanillb")), "no method \"vanillb\""),
+        (resealed(replaced(&bytes, b"embeddings", b"embeddingz")), "\"embeddings\""),
+    ] {
+        let Err(Error::Bytes(why)) = Model::from_bytes(&bytes) else {
+            panic!("{cause}: not refused");
+        };
+        assert!(why.to_string().contains(cause), "{cause}: {why}");
+    }
+}
+
+#[test]
+fn a_forged_model_is_refused_or_answers_soundly() {
+    const TRIES: usize = 60;
+    /// Counts and positions lie within so many bytes of either end. The rest is mostly floats.
+    const ENDS: usize = 4000;
+    let pairs = "source,target,size,colour\nn1,n2,3,r\nn13,n13,4,g\nn5,stranger,5,x\n";
+    let pairs = Source::from_reader("pairs", pairs.as_bytes()).unwrap();
+    let mut random = edgecp_graph::generator(1, "forging");
+    for name in ["format-1/edge-cp", "format-1/no-model", "current/context"] {
+        let original = fs::read(fixture(&format!("{name}.edgecp"))).unwrap();
+        let mut answered = 0;
+        for _ in 0..TRIES {
+            let mut bytes = original.clone();
+            let len = bytes.len();
+            let parts = [HEADER..ENDS, len - ENDS..len, HEADER..len];
+            let part = parts[random.random_range(0..parts.len())].clone();
+            bytes[random.random_range(part)] = random.random();
+            let Ok(model) = Model::from_bytes(&resealed(bytes)) else {
+                continue;
+            };
+            if let Ok(answers) = model.predict_blanks() {
+                bounds(&answers);
+                answered += 1;
+            }
+            if let Ok(pairs) = model.read_pairs(&pairs, &ReadOptions::default())
+                && let Ok(answers) = model.predict(&pairs)
+            {
+                bounds(&answers);
+            }
         }
-        header[20..].copy_from_slice(&crc32fast::hash(payload).to_le_bytes());
-        if let Ok(model) = load(&bytes).and_then(|model| model.with_alpha(0.2))
-            && let Ok(answers) = model.predict_blanks()
-        {
-            bounds(&answers);
-            let text = "source,target,size,colour\nn1,n2,3,r\nn13,n13,4,g\nn5,stranger,5,x\n";
-            let pairs = model.read_pairs(&Source::from_reader("pairs", text.as_bytes()).unwrap(), &ReadOptions::default());
-            pairs.iter().filter_map(|pairs| model.predict(pairs).ok()).for_each(|answers| drop(bounds(&answers)));
-        }
+        assert!((1..TRIES).contains(&answered), "{name}: {answered} of {TRIES} answered");
     }
 }

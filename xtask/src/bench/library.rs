@@ -1,11 +1,13 @@
 //! Timing the library.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::Result;
 use edgecp::{
-    Model, Options, Pairs, Progress, ReadOptions, Source, WeightedGraph, read_edges, write_csv,
+    Column, Format, Model, Options, Pairs, Progress, ReadOptions, Source, WeightedGraph,
+    read_edges, write_csv,
 };
 use edgecp_context::{CONTEXT, UNABRIDGED};
 use edgecp_eval::{Cell, Table, Trial};
@@ -26,13 +28,20 @@ const STAGES: [&str; 7] = [
 ];
 
 pub fn head() -> impl Iterator<Item = &'static str> {
-    ["Graph", "Edges"].into_iter().chain(STAGES).chain(["million rows read a second"])
+    ["Graph", "Edges"]
+        .into_iter()
+        .chain(STAGES)
+        .chain(["million CSV rows a second", "million Parquet rows a second"])
 }
 
 fn read(case: &Case) -> Result<WeightedGraph> {
+    read_file(case, &case.file)
+}
+
+fn read_file(case: &Case, file: &Path) -> Result<WeightedGraph> {
     let mut options = ReadOptions::default();
     options.kind = Some(case.graph.kind);
-    Ok(read_edges(Source::from_path(&case.file)?, None, &options)?.0)
+    Ok(read_edges(Source::from_path(file)?, None, &options)?.0)
 }
 
 pub fn stages(case: &Case) -> Result<Vec<Cell>> {
@@ -61,8 +70,24 @@ pub fn stages(case: &Case) -> Result<Vec<Cell>> {
             .map(|pair| (pair[1].1 - pair[0].1).as_secs_f64())
             .sum::<f64>()
     });
-    let rate = case.graph.rows.len() as f64 / seconds[0] / 1e6;
-    Ok(case.labels().into_iter().chain(seconds.map(rounded)).chain([rounded(rate)]).collect())
+    let rate = |seconds: f64| rounded(case.graph.rows.len() as f64 / seconds / 1e6);
+    let rates = [rate(seconds[0]), rate(seconds_to_read_parquet(case)?)];
+    Ok(case.labels().into_iter().chain(seconds.map(rounded)).chain(rates).collect())
+}
+
+/// The same rows with integer ids, as a data frame would hold them.
+fn seconds_to_read_parquet(case: &Case) -> Result<f64> {
+    let rows = &case.graph.rows;
+    let table = edgecp::Table::new([
+        Column::integers("source", rows.iter().map(|row| row.0 as i64)),
+        Column::integers("target", rows.iter().map(|row| row.1 as i64)),
+        Column::numbers("weight", rows.iter().map(|row| row.2)),
+    ])?;
+    let path = case.file.with_extension("parquet");
+    Format::Parquet.write(&table, std::fs::File::create(&path)?)?;
+    let start = Instant::now();
+    let _graph = read_file(case, &path)?;
+    Ok(start.elapsed().as_secs_f64())
 }
 
 fn timed<T>(work: impl FnOnce() -> Result<T, edgecp::Error>) -> Result<(T, f64)> {

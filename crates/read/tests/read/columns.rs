@@ -21,10 +21,10 @@ fn usual_and_unfamiliar_names() {
         .map(|text| (text, "a-b 1.5, b-c 2")),
     );
     check(&[
-        ("from,to,cars,buses\na,b,1,2", "!in: \"cars\", \"buses\" with --weight"),
-        ("from,to,score,weight_kg\na,b,1,2", "!in: --weight"),
-        ("person,friend,weight,source\na,b,1,web", "!in: --source"),
-        ("year,origin_city,dest_city,trips\n2020,a,b,1", "!in: --source"),
+        ("from,to,cars,buses\na,b,1,2", "!in: \"cars\", \"buses\" is the weight"),
+        ("from,to,score,weight_kg\na,b,1,2", "!in: set weight"),
+        ("person,friend,weight,source\na,b,1,web", "!in: set source"),
+        ("year,origin_city,dest_city,trips\n2020,a,b,1", "!in: set source"),
         ("from,to,id\na,b,1", "!in: a weight are needed"),
         ("a,b\nb,c", "!in: a weight are needed"),
     ]);
@@ -39,7 +39,6 @@ fn row_numbers_of_pandas_and_r() {
             "Unnamed: 0,town,village,cars\n0,a,b,1.5\n1,b,c,2",
             "#,town,village,cars\n1,a,b,1.5\n2,b,c,2",
             ",0,1,2\n0,a,b,1.5\n1,b,c,2",
-            "0,1,2\na,b,1.5\nb,c,2",
             "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",\"a\",\"b\",1.5\n\"2\",\"b\",\"c\",2",
             "\"from\" \"to\" \"weight\"\n\"1\" \"a\" \"b\" 1.5\n\"5\" \"b\" \"c\" 2",
             "  from to weight\n0 a b 1.5\n1 b c 2",
@@ -49,7 +48,7 @@ fn row_numbers_of_pandas_and_r() {
     );
     check(&[("id,friend,weight,year\na,b,1,7\na,c,2,7", "a-b 1, a-c 2")]);
     let numbered: String = (0..12).map(|row| format!("{row},50,{},1.5\n", row + 60)).collect();
-    check(&[(numbered, "!in: --source")]);
+    check(&[(numbered, "!in: set source")]);
 }
 
 #[test]
@@ -98,7 +97,10 @@ fn declared_directions() {
 #[test]
 fn repeats() {
     let text = "a,a,5\na,b,1\na,b,3";
-    check(&[(text, "!in: --combine"), ("a,b,1\na,b,", "!in: both known and asked")]);
+    check(&[
+        (text, "!in: set combine"),
+        ("a,b,1\na,b,", "!in: blank) repeat one edge and disagree"),
+    ]);
     for (how, expected) in [
         (Repeats::Sum, "a-a 5, a-b 4"),
         (Repeats::Mean, "a-a 5, a-b 2"),

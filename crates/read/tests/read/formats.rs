@@ -11,7 +11,7 @@ fn matrix_market() {
             ("coordinate unsigned-integer general\n2 2 2\n2 1 5\n1 2 0", "1>2 0, 2>1 5"),
             ("coordinate real general\n1 2 1\n1 1 nan", "1:1 ?"),
             ("coordinate pattern general\n2 2 1\n1 2", "!in, line 1: pattern"),
-            ("array real general\n1 1\n1", "!in, line 1: array"),
+            ("array real general\n1 2\n5\nnan", "1:1 5, 1:2 ?"),
             ("coordinate real general\n2 2 2\n1 2 1", "!in, line 2: 2 entries are declared"),
             ("coordinate real general\n2 2 1\n0 1 1", "!in, line 3: not within"),
             ("coordinate real symmetric\n2 3 0", "!in, line 2: square"),

@@ -10,8 +10,8 @@ use crate::check;
 fn line_length() {
     let file = |bytes: usize| format!("a,b,1\nb,c,2{}\n", " ".repeat(bytes - 5));
     check(&[
-        (file(1 << 20), "a-b 1, b-c 2"),
-        (file((1 << 20) + 1), "!in, line 2: 1048576 bytes in a line"),
+        (file(8 << 20), "a-b 1, b-c 2"),
+        (file((8 << 20) + 1), "!in, line 2: 8388608 bytes in a line"),
     ]);
     let endless = Source::from_reader("in", io::repeat(b'a')).unwrap_err();
     assert!(endless.to_string().contains("bytes in a line"));
@@ -19,14 +19,16 @@ fn line_length() {
 
 #[test]
 fn columns() {
-    let row = |columns: usize| format!("a,b{}", ",1".repeat(columns - 2));
-    let keys: String = (0..999).map(|key| format!("<key id='k{key}'/>")).collect();
-    let values: String = (0..999).map(|key| format!("k{key} 1 ")).collect();
+    let header = |columns: usize| {
+        format!("from,to,weight{}\na,b{}", ",x".repeat(columns - 3), ",1".repeat(columns - 2))
+    };
+    let keys: String = (0..99_999).map(|key| format!("<key id='k{key}'/>")).collect();
+    let values: String = (0..99_999).map(|key| format!("k{key} 1 ")).collect();
     check(&[
-        (row(1000), "a-b 1"),
-        (row(1001), "!in: 1000 columns"),
-        (format!("<graphml>{keys}</graphml>"), "!in, line 1: 1000 columns"),
-        (format!("graph [ edge [ {values} ] ]"), "!in, line 1: 1000 columns"),
+        (header(100_000), "a-b 1"),
+        (header(100_001), "!in: 100000 columns"),
+        (format!("<graphml>{keys}</graphml>"), "!in, line 1: 100000 columns"),
+        (format!("graph [ edge [ {values} ] ]"), "!in, line 1: 100000 columns"),
     ]);
 }
 

@@ -1,9 +1,11 @@
 //! Small files as people save them, and what is read from each.
 
 mod columns;
+mod dates;
 mod delimited;
 mod formats;
 mod limits;
+mod matrices;
 mod properties;
 mod reports;
 mod side_tables;
@@ -27,7 +29,7 @@ fn options(set: impl FnOnce(&mut ReadOptions)) -> ReadOptions {
 
 fn show_attribute(column: &Attribute) -> String {
     let value =
-        |(row, value): (usize, &f64)| column.level(row).map_or(value.to_string(), String::from);
+        |(row, value): (usize, &f64)| column.category(row).map_or(value.to_string(), String::from);
     let values: Vec<_> = column.values().iter().enumerate().map(value).collect();
     format!("{}={}", column.name(), values.join("/"))
 }
@@ -49,12 +51,18 @@ fn show((data, _): (WeightedGraph, Summary)) -> String {
     parts.join(", ").replace("NaN", "?")
 }
 
+/// An error as `!message`, followed by `set NAME` for each setting that can settle it.
+fn show_error(error: &Error) -> String {
+    let settings = error.problem.remedies().into_iter().map(|remedy| remedy.setting);
+    settings.fold(format!("!{error}"), |text, setting| format!("{text}; set {setting}"))
+}
+
 /// Checks each case's result. `!place: cause` expects an error at that place that names the cause.
 #[track_caller]
 fn check_by<T: AsRef<[u8]>>(run: impl Fn(&[u8]) -> Result<String, Error>, cases: &[(T, &str)]) {
     let mut failures = Vec::new();
     for (input, expected) in cases {
-        let found = run(input.as_ref()).unwrap_or_else(|error| format!("!{error}"));
+        let found = run(input.as_ref()).unwrap_or_else(|error| show_error(&error));
         let right = match expected.split_once(": ").filter(|_| expected.starts_with('!')) {
             Some((place, cause)) => {
                 found.starts_with(&format!("{place}: ")) && found.contains(cause)

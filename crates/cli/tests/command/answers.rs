@@ -1,70 +1,10 @@
-//! The command, as a user runs it.
+//! Predicting, fitting and evaluating.
 
 use std::fs;
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use tempfile::TempDir;
-
-/// A folder with `edges.csv`, in which every seventh weight of 300 is blank.
-struct Folder(TempDir);
-
-struct Outcome {
-    code: Option<i32>,
-    out: String,
-    err: String,
-}
-
-fn edges() -> String {
-    let row = |i: usize| {
-        format!(
-            "n{},m{},{}\n",
-            i % 20,
-            i / 3,
-            if i.is_multiple_of(7) { String::new() } else { (i % 20 + i % 3).to_string() }
-        )
-    };
-    format!("source,target,weight\n{}", (0..300).map(row).collect::<String>())
-}
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("edges.csv", &edges());
-        folder
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_edgecp"));
-        command
-            .args(arguments.split(' '))
-            .current_dir(&self.0)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        command
-    }
-
-    fn run(&self, arguments: &str) -> Outcome {
-        let output = self.command(arguments).output().unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Outcome { code: output.status.code(), out, err }
-    }
-
-    fn succeed(&self, arguments: &str) -> Outcome {
-        let outcome = self.run(arguments);
-        assert_eq!(outcome.code, Some(0), "{arguments}: {}", outcome.err);
-        outcome
-    }
-}
+use crate::{Folder, Outcome, edges};
 
 fn ids(line: &str) -> Vec<&str> {
     line.split(',').take(2).collect()
@@ -130,7 +70,7 @@ fn a_saved_model_remembers_its_columns_names() {
     );
 }
 
-/// igraph 301, brainGraph 13.
+/// Reported as igraph 301 and brainGraph 13.
 #[test]
 fn ids_come_out_as_they_went_in_unless_they_would_run() {
     let folder = Folder::new();
@@ -154,8 +94,8 @@ fn a_failure_names_its_cause_and_changes_no_file() {
     folder.write("full.csv", &edges().replace(",\n", ",1\n"));
     folder.write("bad.csv", &(edges() + "a,b,heavy\n"));
     folder.succeed("fit edges.csv --save model");
-    let model = fs::read(folder.0.path().join("model")).unwrap();
-    fs::write(folder.0.path().join("short"), &model[..model.len() / 2]).unwrap();
+    let model = fs::read(folder.path("model")).unwrap();
+    fs::write(folder.path("short"), &model[..model.len() / 2]).unwrap();
     for (arguments, cause) in [
         ("predict full.csv -o old", "edgecp evaluate"),
         ("predict bad.csv -o old", "bad.csv, line 302"),
@@ -173,8 +113,7 @@ fn a_failure_names_its_cause_and_changes_no_file() {
         ("predict --model short -o old", "truncated"),
         ("predict --model edges.csv -o old", "other kind of file"),
     ] {
-        let Outcome { code, out, err } = folder.run(arguments);
-        assert!(code == Some(2) && out.is_empty() && err.contains(cause), "{arguments}: {err}");
+        folder.refuse(arguments, cause);
     }
     assert_eq!([folder.read("old"), folder.read("edges.csv")], ["old".into(), edges()]);
     assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 6);
@@ -204,4 +143,15 @@ fn evaluate_writes_json_and_a_page_in_which_names_stay_text() {
     let page = folder.read("page.html");
     assert!(page.contains("a&amp;b.csv") && page.contains("&lt;img&gt;") && !page.contains("<img"));
     assert_eq!(page.matches("<svg").count(), 5);
+}
+
+#[test]
+fn an_older_context_model_is_fitted_again_and_can_be_stored() {
+    let folder = Folder::new().with_fixtures("format-1");
+    let old = folder.succeed("predict --model context.edgecp");
+    assert!(old.err.contains("fitted again") && old.err.contains("--save NEW"), "{}", old.err);
+    folder.succeed("fit --model context.edgecp --save new.edgecp");
+    let new = folder.succeed("predict --model new.edgecp");
+    assert!(!new.err.contains("fitted again"), "{}", new.err);
+    assert_eq!(new.out, old.out);
 }
