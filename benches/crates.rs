@@ -59,7 +59,7 @@ impl Suite<'_> {
         self.time("graph", "line operator", || LineOperator::new(data.graph()));
         let known = data.hiding(&Hiding::Nodes.choose(data.graph(), &edges, 0)).known_edges();
         self.time("blanks", "plan for blank nodes", || {
-            Plan::new(data.graph(), &known, 9, 0).unwrap()
+            Plan::new(data.graph(), &known, &[], 9, 0).unwrap()
         });
         let cases: Vec<_> = graph
             .rows

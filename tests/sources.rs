@@ -32,7 +32,7 @@ fn csv_parquet_a_workbook_and_memory_give_the_same_answers() {
     let from_memory = fit(Source::from_table("roads", roads_in_memory()));
     let expected = from_memory.predict_blanks().unwrap();
     assert_eq!(bounds(&expected).len(), 40);
-    for name in ["roads.csv", "roads.parquet", "roads.xlsx"] {
+    for name in ["roads.csv", "roads.parquet", "roads-indexed.parquet", "roads.xlsx"] {
         let model = fit(Source::from_path(fixture("formats").join(name)).unwrap());
         assert_eq!(model.predict_blanks().unwrap(), expected, "{name}");
     }
@@ -56,4 +56,10 @@ fn a_damaged_binary_file_is_an_error() {
         let error = read_edges(source, None, &ReadOptions::default()).unwrap_err();
         assert!(error.to_string().contains("damaged"), "{error}");
     }
+}
+
+#[test]
+fn a_formula_without_a_saved_value_is_no_blank() {
+    let error = edgecp::read(fixture("formats/unsaved-formula.xlsx")).unwrap_err();
+    assert!(error.to_string().contains("row 4 has no saved value"), "{error}");
 }

@@ -1,9 +1,9 @@
-//! Holds out known edges the way the blanks are held out.
+//! Holds out known edges that stand to the model as the blanks do.
 //!
-//! Which edges are blank is visible, so whether they could be a random sample can be tested
-//! without a single weight, and this crate is never handed one. If they could, a [`Plan`] is a
-//! random split with the exact guarantee. If not, it sets aside whole nodes where whole nodes are
-//! blank, and draws the other calibration edges by their odds of being blank.
+//! Which edges are blank is visible, so whether they could be a random sample can be tested without a
+//! single weight, and this crate is never handed one. If they could, a [`Plan`] is a random split with
+//! the exact guarantee. If not, it draws calibration edges in the blanks' own pattern, and then weights
+//! them until they see as much of the training weights as the blanks do.
 //!
 //! ```
 //! use edgecp_blanks::Plan;
@@ -13,18 +13,44 @@
 //! let pairs = (0..40).flat_map(|u| (0..u).map(move |v| (u, v)));
 //! let rows = pairs.map(|(u, v)| (u.to_string(), v.to_string(), (v >= 5).then_some(1.0)));
 //! let data = WeightedGraph::from_edges(Kind::Undirected, rows)?;
-//! let plan = Plan::new(data.graph(), &data.known_edges(), 9, 0)?;
-//! assert!(plan.shift.unwrap().cold_share() > 0.9);
+//! let plan = Plan::new(data.graph(), &data.known_edges(), &data.edges_by_row(), 9, 0)?;
+//! assert!(plan.shift.is_some());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod cells;
-mod draw;
-mod odds;
+mod facets;
+mod pattern;
+mod rake;
 mod randomness;
+mod sight;
+
+use std::sync::Arc;
 
 use edgecp_graph::{Graph, Split};
-use edgecp_method::{Error, Shift};
+use edgecp_method::{Error, Pattern, Shift};
+
+use crate::facets::Facet;
+use crate::pattern::Units;
+use crate::rake::rake;
+use crate::randomness::Evidence;
+use crate::sight::Sight;
+
+/// One known weight in this many calibrates, up to a cap. More would leave less to train on.
+const HELD_OUT_ONE_IN: usize = 5;
+/// So many edges fix the coverage to 0.7 points. The edges of a node tend to miss together, so it takes
+/// more of those.
+const CAP: usize = 2000;
+const NODE_CAP: usize = 20_000;
+/// A large graph can spare one known weight in this many, whatever the cap.
+const SPARE_ONE_IN: usize = 20;
+/// Beside edges like the blanks, up to so many are drawn at random, for pairs that are asked later.
+const MOST_RANDOM: usize = 2000;
+/// Unequal importances count for fewer edges, so a fold has this many times what its level needs.
+const RESERVE: usize = 3;
+/// No calibration edge counts more than this many average ones, lest a few decide the threshold.
+const MOST_IMPORTANCE: f32 = 4.0;
+/// One training edge in this many validates, as in a random split.
+const VALIDATION_ONE_IN: usize = 10;
 
 /// The folds for a graph's known edges.
 #[derive(Debug, Clone)]
@@ -35,37 +61,153 @@ pub struct Plan {
     pub shift: Option<Shift>,
 }
 
-impl Plan {
-    /// Plans for a method that needs at least `needed` calibration edges. Edges that are not
-    /// `known` are the blanks.
-    pub fn new(graph: &Graph, known: &[u32], needed: usize, seed: u64) -> Result<Self, Error> {
-        let mut blank = vec![true; graph.edge_count()];
-        for &edge in known {
-            *blank.get_mut(edge as usize).ok_or(Error::NoEdge(edge))? = false;
+/// What was found out about some blanks.
+struct Study {
+    blanks: Vec<u32>,
+    evidence: Evidence,
+    /// The facets of the covariates in the evidence.
+    facets: Vec<Facet>,
+    /// Present unless nothing but the order of the rows tells the blanks from the known edges.
+    units: Option<Units>,
+}
+
+impl Study {
+    /// `None` if nothing speaks against random blanks.
+    fn new(graph: &Arc<Graph>, known: &[u32], row_order: &[u32]) -> Result<Option<Self>, Error> {
+        let mut is_blank = vec![true; graph.edge_count()];
+        if let Some(&edge) = known.iter().chain(row_order).find(|&&e| e as usize >= is_blank.len())
+        {
+            return Err(Error::NoEdge(edge));
         }
+        known.iter().for_each(|&edge| is_blank[edge as usize] = false);
+        let blanks: Vec<_> = (0..).zip(&is_blank).filter(|&(_, &is)| is).map(|(e, _)| e).collect();
+        if blanks.is_empty() || known.is_empty() {
+            return Ok(None);
+        }
+        let evidence = Evidence::new(graph, &is_blank, row_order);
+        let has_pattern = evidence.gathers || !evidence.covariates.is_empty();
+        if !has_pattern && !evidence.in_rows {
+            return Ok(None);
+        }
+        let degrees = graph.degrees();
+        let facets: Vec<_> =
+            evidence.covariates.iter().map(|c| c.facet(graph, &degrees, 1)).collect();
+        let units =
+            has_pattern.then(|| Units::new(graph, [known, &blanks], &evidence.covariates, &facets));
+        Ok(Some(Self { blanks, evidence, facets, units }))
+    }
+
+    /// How much each of the `held_out` edges counts, so that they see as much of the `training` edges
+    /// as the blanks do, and have the blanks' covariates.
+    fn importances(&self, graph: &Graph, training: &[u32], held_out: &[u32]) -> Vec<f32> {
+        let edges = [held_out, &self.blanks].concat();
+        let mut facets: Vec<_> =
+            self.facets.iter().map(|f| f.select(edges.iter().copied())).collect();
+        facets.extend(Sight::new(graph, training).facets(&edges));
+        let items: Vec<_> = (0..edges.len() as u32).map(|item| (item, 1.0)).collect();
+        let (given, wanted) = items.split_at(held_out.len());
+        rake(&facets, given, wanted, MOST_IMPORTANCE)
+    }
+}
+
+/// The pattern of the edges that are not among the ascending `known` ones, unless they could be a random
+/// sample.
+pub fn pattern(graph: &Arc<Graph>, known: &[u32]) -> Result<Option<impl Pattern + use<>>, Error> {
+    Ok(Study::new(graph, known, &[])?.and_then(|study| study.units))
+}
+
+impl Plan {
+    /// Plans for a method that needs at least `needed` calibration edges. Edges that are not `known` are
+    /// the blanks. `row_order` has all edges in the order of their rows, or none if there is no such order.
+    pub fn new(
+        graph: &Arc<Graph>,
+        known: &[u32],
+        row_order: &[u32],
+        needed: usize,
+        seed: u64,
+    ) -> Result<Self, Error> {
         // At least half of the known weights train, and two of them validate and fit.
         let total = needed.saturating_add(needed.max(2));
         if known.len() < total {
             return Err(Error::TooFewKnown { needed: total, found: known.len() });
         }
-        let size = calibration_size(known.len(), 2000).max(needed);
-        let families = if known.len() < blank.len() { cells::families(graph) } else { Vec::new() };
-        if !randomness::is_rejected(graph, &blank, &families) {
-            return Ok(Self { split: Split::random(known, size, 0, seed), shift: None });
-        }
-        let odds = odds::Odds::new(graph, known, &blank, &families);
-        let (split, importance) = draw::like_the_blanks(graph, known, &odds, size, needed, seed);
-        let wholes = odds.wholes.iter().map(|wholes| (wholes.scope, wholes.share)).collect();
-        let shift = Shift {
-            importance,
-            blank_nodes: wholes,
-            unmatched: cells::unmatched(&families, &blank),
+        let at_random =
+            || Split::random(known, calibration_size(known.len(), CAP).max(needed), 0, seed);
+        let Some(mut study) = Study::new(graph, known, row_order)? else {
+            return Ok(Self { split: at_random(), shift: None });
         };
+        let mut shift = Shift { importance: vec![1.0; graph.edge_count()], ..Shift::default() };
+        if study.evidence.in_one_part {
+            shift.row_order = row_order.to_vec();
+        }
+        let units = study.units.take();
+        let alike = units.as_ref().and_then(|units| Alike::draw(units, known, needed, seed));
+        shift.pattern = units.map(|units| Arc::new(units) as Arc<dyn Pattern>);
+        let Some(Alike { split, random, held_out }) = alike else {
+            return Ok(Self { split: at_random(), shift: Some(shift) });
+        };
+
+        let training = without(known, &split.calibration);
+        let importances = study.importances(graph, &training, &held_out);
+        random.iter().for_each(|&edge| shift.importance[edge as usize] = 0.0);
+        // A fold this small is better left as it was drawn.
+        if held_out.len() >= needed.saturating_mul(RESERVE * RESERVE) {
+            held_out
+                .iter()
+                .zip(importances)
+                .for_each(|(&edge, own)| shift.importance[edge as usize] = own);
+        }
+        shift.random_edges = random;
         Ok(Self { split, shift: Some(shift) })
     }
 }
 
-/// A fifth of the known weights, but no more than `cap` or a twentieth, whichever is larger.
+/// Folds in the blanks' pattern.
+struct Alike {
+    split: Split,
+    /// The two parts of the calibration fold.
+    random: Vec<u32>,
+    held_out: Vec<u32>,
+}
+
+impl Alike {
+    /// `None` if the graph is too small to spare enough edges like the blanks.
+    fn draw(units: &Units, known: &[u32], needed: usize, seed: u64) -> Option<Self> {
+        let least = needed.checked_mul(RESERVE)?;
+        let random_size = (known.len() / SPARE_ONE_IN).min(MOST_RANDOM).max(least);
+        let random = Split::random(known, random_size, 0, seed).calibration;
+        let rest = without(known, &random);
+
+        let cap = CAP + (units.node_share() * (NODE_CAP - CAP) as f64) as usize;
+        let size = calibration_size(known.len(), cap).max(least.checked_mul(2)?);
+        let held_out = units.draw(&rest, size, seed);
+        let training = without(&rest, &held_out);
+        if held_out.len() < least || 2 * training.len() < known.len() {
+            return None;
+        }
+        let mut validation = units.draw(&training, training.len() / VALIDATION_ONE_IN, !seed);
+        if validation.len() < training.len() / (2 * VALIDATION_ONE_IN) + 1
+            || validation.len() == training.len()
+        {
+            validation = Split::random(&training, 0, 0, seed).validation;
+        }
+        let fit = without(&training, &validation);
+        let calibration = without(known, &training);
+        Some(Self {
+            split: Split { fit, validation, calibration, test: Vec::new() },
+            random,
+            held_out,
+        })
+    }
+}
+
 fn calibration_size(known: usize, cap: usize) -> usize {
-    (known / 5).min(cap.max(known / 20))
+    (known / HELD_OUT_ONE_IN).min(cap.max(known / SPARE_ONE_IN))
+}
+
+/// The `edges` that are not among the `others`, in their order.
+fn without(edges: &[u32], others: &[u32]) -> Vec<u32> {
+    let mut is_other = vec![false; others.iter().max().map_or(0, |&last| last as usize + 1)];
+    others.iter().for_each(|&edge| is_other[edge as usize] = true);
+    edges.iter().copied().filter(|&edge| is_other.get(edge as usize) != Some(&true)).collect()
 }

@@ -1,101 +1,166 @@
 //! An exact test of whether the blanks are a random sample of the edges.
 //!
-//! Several gamblers go through the edges and bet on which are blank, at the odds that are fair for
-//! sampling without replacement. Each learns from the earlier edges in the same cell of its family.
-//! If the blanks are random, a gambler's wealth is a martingale, and by Ville's inequality it ever
-//! reaches 1/p with probability at most p.
+//! Most of its parts are betting tests. One goes through the edges, and bets on which are blank at the
+//! odds that are fair for sampling without replacement, by what it has seen in the same cell of a
+//! facet. If the blanks are random its wealth is a martingale, which by Ville's inequality ever reaches
+//! 1/p with probability at most p. The parts share the test's level.
 
-use edgecp_graph::{Graph, Scope};
+use edgecp_graph::{Graph, Kind, Scope};
+use edgecp_method::improbable_size;
 use rayon::prelude::*;
 
-use crate::cells::{CELLS, Family};
+use crate::facets::{Covariate, Facet};
 
 /// How often random blanks are taken for something else.
 const LEVEL: f64 = 0.001;
+/// The parts that share it: covariates, nodes' histories, reverse edges, whole nodes, the rows' places
+/// and their runs.
+const PARTS: f64 = 6.0;
 /// A cell's own record counts as much as the fair odds after this many edges.
 const CAUTION: f64 = 12.0;
+/// The bets on all covariates together. With very many, each is tested on a sample of the edges.
+const MOST_BETS: usize = 20_000_000;
+/// The most covariates that are passed on. Each further one would mostly add noise to the odds.
+const MOST_TELLING: usize = 8;
+/// The blanks lie in one part of the rows if their mean place is this share of the rows from the middle.
+const OFF_CENTRE: f64 = 0.1;
 
-/// The cells of [`history`]. Those past the last are for ever longer runs of only blanks.
-const NONE_BLANK: u8 = 0;
-const UNREMARKABLE: u8 = 1;
-const MOSTLY_BLANK: u8 = 2;
-
-pub(crate) fn is_rejected(graph: &Graph, blank: &[bool], families: &[Family]) -> bool {
-    if families.is_empty() {
-        return false;
-    }
-    let history = history(graph, blank);
-    let goal = (families.len() + 2) as f64 / LEVEL;
-    // Blanks that are spread more evenly than by chance, such as every fifth row, need no remedy. So
-    // this gambler bets only that blanks gather at nodes.
-    let gathering = |cell: u8, belief: f64, fair: f64| match cell {
-        NONE_BLANK => belief.min(fair),
-        MOSTLY_BLANK.. => belief.max(fair),
-        _ => fair,
-    };
-    let freely = |family| gambler_reaches(goal, family, blank, |_, belief, _| belief);
-    let (by_history, by_family) = rayon::join(
-        || gambler_reaches(goal, &history, blank, gathering),
-        || families.par_iter().any(freely),
-    );
-    by_history || by_family || winnings_on_whole_nodes(graph, blank) >= goal
+/// What speaks against random blanks.
+pub(crate) struct Evidence {
+    /// The covariates by which blanks differ from known edges, the most telling first.
+    pub covariates: Vec<Covariate>,
+    /// Whether blanks gather at nodes, or on both directions of a pair.
+    pub gathers: bool,
+    /// Whether they gather in the order of the rows.
+    pub in_rows: bool,
+    /// Whether they then lie mostly in one part of it.
+    pub in_one_part: bool,
 }
 
-/// One more gambler spreads a stake of 1 over the nodes, and bets at fair odds that all of a node's
-/// edges are blank. This needs no learning, and so finds even a single such node.
-fn winnings_on_whole_nodes(graph: &Graph, blank: &[bool]) -> f64 {
-    let edges = 0..blank.len() as u32;
-    let blanks: Vec<_> = edges.clone().filter(|&edge| blank[edge as usize]).collect();
-    let payout = |degree: u32| {
-        (0..degree as usize)
-            .map(|i| (blank.len() - i) as f64 / (blanks.len() - i) as f64)
-            .product::<f64>()
-    };
-    let (mut bets, mut winnings) = (0.0, 0.0);
-    for scope in Scope::of(graph.kind()) {
-        let degrees = scope
-            .degrees(graph, edges.clone())
-            .into_iter()
-            .zip(scope.degrees(graph, blanks.iter().copied()));
-        for (degree, lost) in degrees.filter(|&(degree, _)| degree > 0) {
-            bets += 1.0;
-            winnings += if lost == degree { payout(degree) } else { 0.0 };
-        }
+impl Evidence {
+    pub fn new(graph: &Graph, is_blank: &[bool], row_order: &[u32]) -> Self {
+        let goal = (PARTS / LEVEL).ln();
+        let gathers = || {
+            has_blank_node(graph, is_blank)
+                || wealth(&history(graph, is_blank), is_blank, on_gathering) >= goal
+                || wealth(&earlier_reverse(graph, is_blank), is_blank, on_gathering) >= goal
+        };
+        let (covariates, gathers) =
+            rayon::join(|| telling_covariates(graph, is_blank, goal), gathers);
+
+        let by_row: Vec<_> = row_order.iter().map(|&edge| is_blank[edge as usize]).collect();
+        let blank_rows = || (0..by_row.len()).filter(|&row| by_row[row]);
+        let blanks = blank_rows().count();
+        let runs = by_row.chunk_by(|a, b| a == b).filter(|run| run[0]);
+        let longest = runs.map(<[_]>::len).max().unwrap_or(0);
+        let places = Facet::of_numbers(by_row.len(), |row| row as f64);
+        let in_rows = by_row.len() as f64 * chance_all_blank(longest, blanks, by_row.len())
+            <= LEVEL / PARTS
+            || wealth(&places, &by_row, freely) >= goal;
+        let mean_place = blank_rows().sum::<usize>() as f64 / (blanks * by_row.len()) as f64;
+        let in_one_part =
+            in_rows && (2 * longest >= blanks || (mean_place - 0.5).abs() > OFF_CENTRE);
+        Self { covariates, gathers, in_rows, in_one_part }
     }
-    winnings / bets
 }
 
-/// `restrain(cell, belief, fair)` gives the chance of a blank that is bet on.
-fn gambler_reaches(
-    goal: f64,
-    family: &Family,
-    blank: &[bool],
-    restrain: impl Fn(u8, f64, f64) -> f64,
-) -> bool {
-    let mut blanks_left = blank.iter().filter(|&&blank| blank).count();
-    let mut records = [[0.0; 2]; CELLS];
-    let mut wealth = 1.0;
-    for (edge, (&cell, &is_blank)) in family.iter().zip(blank).enumerate() {
-        let fair = blanks_left as f64 / (blank.len() - edge) as f64;
-        let [seen, blanks] = &mut records[usize::from(cell)];
-        let belief = restrain(cell, (*blanks + CAUTION * fair) / (*seen + CAUTION), fair);
-        wealth *= if is_blank { belief / fair } else { (1.0 - belief) / (1.0 - fair) };
-        if wealth >= goal {
-            return true;
+fn telling_covariates(graph: &Graph, is_blank: &[bool], goal: f64) -> Vec<Covariate> {
+    let all = Covariate::all(graph);
+    let goal = goal + (all.len() as f64).ln();
+    let stride = (all.len() * is_blank.len()).div_ceil(MOST_BETS).max(1);
+    let sample: Vec<_> = is_blank.iter().copied().step_by(stride).collect();
+    let degrees = graph.degrees();
+    let test = |covariate: Covariate| {
+        (wealth(&covariate.facet(graph, &degrees, stride), &sample, freely), covariate)
+    };
+    let mut telling: Vec<_> =
+        all.into_par_iter().map(test).filter(|&(won, _)| won >= goal).collect();
+    telling.sort_by(|a, b| b.0.total_cmp(&a.0));
+    telling.into_iter().take(MOST_TELLING).map(|(_, covariate)| covariate).collect()
+}
+
+/// The chance that `size` given edges are all blank, if `blanks` of all `edges` are so at random.
+fn chance_all_blank(size: usize, blanks: usize, edges: usize) -> f64 {
+    let mut chance = 1.0;
+    for drawn in 0..size {
+        chance *= blanks.saturating_sub(drawn) as f64 / (edges - drawn) as f64;
+        if chance < f64::MIN_POSITIVE {
+            return 0.0;
         }
-        *seen += 1.0;
-        *blanks += f64::from(is_blank);
-        blanks_left -= usize::from(is_blank);
     }
-    false
+    chance
+}
+
+/// Whether a node has only blanks, and too many for chance. This finds even a single one.
+fn has_blank_node(graph: &Graph, is_blank: &[bool]) -> bool {
+    let edges = 0..is_blank.len() as u32;
+    let blanks: Vec<_> = edges.clone().filter(|&edge| is_blank[edge as usize]).collect();
+    let scopes = Scope::of(graph.kind());
+    scopes.iter().any(|scope| {
+        let degrees = scope.degrees(graph, edges.clone());
+        let chance = |degree: u32| chance_all_blank(degree as usize, blanks.len(), is_blank.len());
+        let improbable = improbable_size(&degrees, chance, LEVEL / PARTS / scopes.len() as f64);
+        let lost = scope.degrees(graph, blanks.iter().copied());
+        degrees.iter().zip(lost).any(|(&degree, lost)| lost == degree && degree >= improbable)
+    })
+}
+
+/// The chance of a blank to bet on, from an edge's cell, the share of blanks seen there, and the fair one.
+type Strategy = fn(u32, f64, f64) -> f64;
+
+fn freely(_: u32, seen: f64, _: f64) -> f64 {
+    seen
+}
+
+/// The cells for [`on_gathering`]. Those past the last are for ever longer runs of only blanks.
+const NONE_BLANK: u32 = 0;
+const UNREMARKABLE: u32 = 1;
+const MOSTLY_BLANK: u32 = 2;
+/// Longer runs than this are too rare to learn from apart.
+const LONGEST_RUN: u32 = 4;
+
+/// Blanks that are spread more evenly than by chance, such as every fifth row, need no remedy. So this
+/// bets only that blanks follow blanks.
+fn on_gathering(cell: u32, seen: f64, fair: f64) -> f64 {
+    match cell {
+        NONE_BLANK => seen.min(fair),
+        UNREMARKABLE => fair,
+        _ => seen.max(fair),
+    }
+}
+
+/// The logarithm of the greatest wealth that a stake of 1 reaches.
+fn wealth(facet: &Facet, is_blank: &[bool], strategy: Strategy) -> f64 {
+    /// Bets whose gains are multiplied before a logarithm is taken. So few cannot overflow.
+    const BATCH: usize = 16;
+    let mut blanks_left = is_blank.iter().filter(|&&is_blank| is_blank).count() as f64;
+    let mut edges_left = is_blank.len() as f64;
+    let mut records = vec![[0.0; 2]; facet.cell_count];
+    let (mut wealth, mut greatest) = (0.0, 0.0);
+    for (cells, outcomes) in facet.cells.chunks(BATCH).zip(is_blank.chunks(BATCH)) {
+        let mut gain = 1.0;
+        for (&cell, &is_blank) in cells.iter().zip(outcomes) {
+            let fair = blanks_left / edges_left;
+            let [edges, blanks] = &mut records[cell as usize];
+            let bet = strategy(cell, (*blanks + CAUTION * fair) / (*edges + CAUTION), fair);
+            gain *= if is_blank { bet / fair } else { (1.0 - bet) / (1.0 - fair) };
+            *edges += 1.0;
+            *blanks += f64::from(is_blank);
+            edges_left -= 1.0;
+            blanks_left -= f64::from(is_blank);
+        }
+        wealth += f64::ln(gain);
+        greatest = f64::max(greatest, wealth);
+    }
+    greatest
 }
 
 /// Sorts each edge by how many of the *earlier* edges at its ends were blank.
-fn history(graph: &Graph, blank: &[bool]) -> Family {
+fn history(graph: &Graph, is_blank: &[bool]) -> Facet {
     let mut records = vec![[0u32; 2]; graph.node_count()];
     let suspicion = |[seen, blanks]: [u32; 2]| match (seen, blanks) {
         (2.., 0) => NONE_BLANK,
-        (1.., _) if blanks == seen => MOSTLY_BLANK + seen.min(4) as u8,
+        (1.., _) if blanks == seen => MOSTLY_BLANK + seen.min(LONGEST_RUN),
         (1.., _) if 2 * blanks >= seen => MOSTLY_BLANK,
         _ => UNREMARKABLE,
     };
@@ -103,9 +168,23 @@ fn history(graph: &Graph, blank: &[bool]) -> Family {
         let [a, b] = ends.map(|node| suspicion(records[node as usize]));
         for &node in ends {
             let [seen, blanks] = &mut records[node as usize];
-            (*seen, *blanks) = (*seen + 1, *blanks + u32::from(is_blank));
+            *seen += 1;
+            *blanks += u32::from(is_blank);
         }
         a.max(b)
     };
-    graph.ends().iter().zip(blank).map(cell).collect()
+    Facet::new(graph.ends().iter().zip(is_blank).map(cell).collect())
+}
+
+/// Sorts each edge by whether its reverse was blank, if that came earlier.
+fn earlier_reverse(graph: &Graph, is_blank: &[bool]) -> Facet {
+    if graph.kind() != Kind::Directed {
+        return Facet::new(Vec::new());
+    }
+    let cell = |&ends: &[u32; 2]| match (ends[0] > ends[1]).then(|| graph.reverse(ends)).flatten() {
+        None => UNREMARKABLE,
+        Some(reverse) if is_blank[reverse as usize] => MOSTLY_BLANK,
+        Some(_) => NONE_BLANK,
+    };
+    Facet::new(graph.ends().par_iter().map(cell).collect())
 }

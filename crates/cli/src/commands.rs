@@ -38,6 +38,15 @@ fn read(
     Ok((data, summary, rows))
 }
 
+fn read_pairs(
+    source: &Source,
+    data: &WeightedGraph,
+    reading: &Reading,
+) -> Result<(Pairs, AskedRows)> {
+    let options = reading.options().with_end_names(data.end_names());
+    Ok(edgecp::read_pairs_and_rows(source, data.graph().edge_attributes(), &options)?)
+}
+
 fn load(path: &Path, alpha: Option<f64>, display: &Display) -> Result<Model> {
     let model = Model::load_with_progress(path, display.listener())?;
     Ok(alpha.into_iter().try_fold(model, Model::with_alpha)?)
@@ -70,7 +79,9 @@ fn predict(flags: &Predict, display: Display) -> Result<()> {
     if answers.is_empty() {
         bail!("there is nothing to answer; give --pairs with at least one pair");
     }
-    display.note([summary::of_model(&model), summary::of_answers(&answers)].concat().join("\n"));
+    display.note(
+        [summary::of_model(&model), summary::of_answers(&model, &answers)].concat().join("\n"),
+    );
     drop(display);
     let table = match flags.all_columns {
         true => edgecp::table_with_rows(&rows, &answers)?,
@@ -97,7 +108,10 @@ fn job_of_saved_model(
     let mut options = flags.reading.options();
     options.pairs_header = options.header;
     let read = pairs.map(|source| model.read_pairs_and_rows(&source, &options)).transpose()?;
-    let (pairs, rows) = read.unwrap_or_default();
+    let (mut pairs, rows) = read.unwrap_or_default();
+    if let Some(nodes) = &flags.reading.nodes {
+        pairs.nodes = Some(model.read_nodes(&open(nodes)?, &flags.reading.options())?);
+    }
     Ok(Job { model, answers_blanks: flags.pairs.is_none(), pairs, rows: vec![rows] })
 }
 
@@ -109,9 +123,7 @@ fn job_of_edges(
 ) -> Result<Job> {
     let options = flags.training.options()?.method(&flags.choice.method)?;
     let (data, _, blank_rows) = read(edges, &flags.reading, flags.all_columns, display)?;
-    let reading = flags.reading.options().with_end_names(data.end_names());
-    let wanted = data.graph().edge_attributes();
-    let read = pairs.map(|source| edgecp::read_pairs_and_rows(&source, wanted, &reading));
+    let read = pairs.map(|source| read_pairs(&source, &data, &flags.reading));
     let (pairs, pair_rows) = read.transpose()?.unwrap_or_default();
     if data.blanks().is_empty() && pairs.ids.is_empty() {
         bail!(
@@ -128,24 +140,33 @@ fn evaluate(flags: &Evaluate, display: Display) -> Result<()> {
     if flags.report.as_deref() == Some(Path::new("-")) {
         bail!("a report is written to a file; give --report a path");
     }
-    let inputs = [Some(flags.edges.as_path()), flags.reading.nodes.as_deref()];
+    let inputs =
+        [Some(flags.edges.as_path()), flags.pairs.as_deref(), flags.reading.nodes.as_deref()];
     let table = Output::new(None, &inputs)?;
     let page = Output::new(flags.report.as_deref(), &inputs)?;
     let options = flags.training.options()?.progress(display.listener());
     let (data, summary, _) = read(&flags.edges, &flags.reading, false, &display)?;
-    let evaluation = edgecp::evaluate(&data, &flags.methods, flags.blank, &options)?;
-    display.note(format_args!("hid {} known weights and predicted them", evaluation.hidden));
-    if !data.blanks().is_empty() {
-        display.note("the figures are for those, and hold for the file's own blanks only if --blank hides edges like them");
-    }
-    if evaluation.adapted {
-        display.note(summary::ADAPTED);
-    }
+    let evaluation = match &flags.pairs {
+        Some(path) => {
+            let (pairs, _) = read_pairs(&open(path)?, &data, &flags.reading)?;
+            edgecp::evaluate_for(&data, &pairs, &flags.methods, &options)?
+        }
+        None => edgecp::evaluate(&data, &flags.methods, flags.blank, &options)?,
+    };
+    let kind = match (&flags.pairs, flags.blank) {
+        (Some(_), _) => "like the pairs".into(),
+        (None, Some(hiding)) => format!("in the pattern {}", format!("{hiding:?}").to_lowercase()),
+        (None, None) if data.blanks().is_empty() => "at random".into(),
+        (None, None) => "like the file's own blanks".to_owned(),
+    };
+    let hid = format!("hid {} known weights {kind}, and predicted them", evaluation.hidden);
+    display.note(&hid);
+    evaluation.caveats.iter().for_each(|caveat| display.note(caveat));
     drop(display);
     if flags.report.is_some() {
         let name = flags.edges.file_name().unwrap_or_default().to_string_lossy();
         let mut lines = summary::of_reading(&data, &summary);
-        lines.extend(evaluation.adapted.then(|| summary::ADAPTED.into()));
+        lines.push(hid);
         let html = evaluation.report(&name, &format!("edgecp {}.", lines.join("; "))).to_html();
         page.write(data.provenance().permissions, |out| out.write_all(html.as_bytes()))?;
     }

@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand};
 use edgecp::{DateOrder, Decimal, Hiding, Kind, METHODS, Options, ReadOptions, Repeats, Side};
 
 /// What a saved model has settled already.
-const SETTLED_BY_MODEL: [&str; 13] = [
+const SETTLED_BY_MODEL: [&str; 11] = [
     "edges",
     "method",
     "seed",
@@ -15,8 +15,6 @@ const SETTLED_BY_MODEL: [&str; 13] = [
     "undirected",
     "bipartite",
     "matrix",
-    "nodes",
-    "node_side",
     "weight",
     "ignore",
     "categorical",
@@ -87,12 +85,16 @@ pub struct Evaluate {
     /// The methods to compare
     #[arg(long, alias = "method", value_name = "A,B", value_delimiter = ',', default_value = "context,no-model", value_parser = methods(), ignore_case = true)]
     pub methods: Vec<String>,
-    /// How to hide about a fifth of the weights: at random, all those of some nodes, or mostly
-    /// around hubs or leaves
-    #[arg(long, value_name = "PATTERN", default_value = "random", value_parser = one_of(&[
+    /// How to hide about a fifth of the weights: at random, all those of some nodes, mostly around hubs
+    /// or leaves, or in one region [default: like the file's own blanks]
+    #[arg(long, value_name = "PATTERN", value_parser = one_of(&[
         ("random", Hiding::Random), ("nodes", Hiding::Nodes), ("hubs", Hiding::Hubs), ("leaves", Hiding::Leaves),
+        ("region", Hiding::Region),
     ]))]
-    pub blank: Hiding,
+    pub blank: Option<Hiding>,
+    /// Take edges like these pairs out of the graph, and ask about them as pairs
+    #[arg(long, value_name = "FILE", conflicts_with = "blank")]
+    pub pairs: Option<PathBuf>,
     /// Print JSON instead of a table
     #[arg(long)]
     pub json: bool,
@@ -111,7 +113,7 @@ pub struct Fit {
     #[arg(required_unless_present = "model")]
     pub edges: Option<PathBuf>,
     /// Save an older model in this release's format, in place of training on an edge list
-    #[arg(long, value_name = "OLD", conflicts_with_all = SETTLED_BY_MODEL)]
+    #[arg(long, value_name = "OLD", conflicts_with_all = SETTLED_BY_MODEL, conflicts_with = "nodes")]
     pub model: Option<PathBuf>,
     /// Where to write the model, which holds the graph and its known weights
     #[arg(long, value_name = "MODEL")]
@@ -156,7 +158,7 @@ pub struct Reading {
     /// The file is a matrix, with a row for each source and a column for each target
     #[arg(long, conflicts_with_all = ["source", "target", "weight"])]
     matrix: bool,
-    /// A table with an id and attributes for each node
+    /// A table with an id and attributes for each node; with --model, for the nodes that it lacks
     #[arg(long, value_name = "FILE")]
     pub nodes: Option<PathBuf>,
     /// The side of a bipartite graph that the node table describes

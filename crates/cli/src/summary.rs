@@ -1,13 +1,13 @@
 //! What the command says about its work.
 
-use edgecp::{Answer, Attribute, AttributeType, Basis, Model, Summary, WeightedGraph};
+use edgecp::{Answer, Attribute, AttributeType, Guarantee, Model, Summary, WeightedGraph};
 use edgecp_eval::{figure, percent};
 
 /// The most names in one line. A wide table has thousands.
 const SHOWN_NAMES: usize = 20;
 
 pub const REFITTED: &str = "the model was saved by another release, so it was fitted again from the \
-    data that it holds; its answers differ a little";
+    data that it holds; its answers may differ";
 
 /// What a graph's file held, and which columns were used.
 pub fn of_reading(data: &WeightedGraph, summary: &Summary) -> Vec<String> {
@@ -38,6 +38,8 @@ pub fn of_reading(data: &WeightedGraph, summary: &Summary) -> Vec<String> {
             lines.push(format!("{owner} attributes: {names} (leave some out with --ignore)"));
         }
     }
+    let lone = graph.degrees().into_iter().filter(|&degree| degree == 0).count();
+    lines.extend((lone > 0).then(|| format!("nodes without an edge: {lone}")));
     if let Some([matched, nodes]) = summary.matched_nodes {
         lines
             .push(format!("the node table lists {matched} of the {nodes} nodes that have an edge"));
@@ -62,12 +64,6 @@ pub fn of_model(model: &Model) -> Vec<String> {
     let (method, level, size) =
         (model.method(), percent(1.0 - model.alpha()), model.calibration_size());
     let mut lines = Vec::new();
-    if !model.left_out().is_empty() {
-        lines.push(format!(
-            "left out, because the questions lack them much more often than the known rows: {}",
-            quoted(model.left_out())
-        ));
-    }
     lines.push(match (model.is_conformal(), model.is_adapted()) {
         (true, false) => format!(
             "{method}: {level} intervals, calibrated on {size} known weights drawn at random"
@@ -77,27 +73,23 @@ pub fn of_model(model: &Model) -> Vec<String> {
             format!("{method}: aims at {level}, but this method's coverage is not guaranteed")
         }
     });
-    lines.extend(model.is_adapted().then(|| ADAPTED.into()));
-    lines.extend((model.unmatched() > 0).then(|| format!("warning: {} blanks have degrees or attribute values that no known edge has; their coverage is unknown", model.unmatched())));
+    lines.extend(model.caveats());
     lines
 }
 
-pub const ADAPTED: &str = "the blanks are not a random sample, so edges like them were held out to \
-    calibrate (whole nodes where whole nodes are blank); coverage is approximate";
-
-pub fn of_answers(answers: &[Answer]) -> Vec<String> {
+pub fn of_answers(model: &Model, answers: &[Answer]) -> Vec<String> {
     let width: f64 =
         answers.iter().map(|answer| (answer.upper - answer.lower) / answers.len() as f64).sum();
-    let mut lines = vec![format!("answers: {}, mean width {}", answers.len(), figure(width))];
-    let outside = [
-        (Basis::NewPair, "pairs that are not in the graph"),
-        (Basis::UnseenNode, "pairs with an unseen node"),
-        (Basis::Known, "pairs whose weight is already known"),
+    let counted = |guarantee: Guarantee| {
+        let count = answers.iter().filter(|answer| answer.guarantee == guarantee).count();
+        (count > 0).then(|| format!("{count} {guarantee}"))
+    };
+    let counts = [Guarantee::Exact, Guarantee::Approximate, Guarantee::None].map(counted);
+    let mut lines = vec![
+        format!("answers: {}, mean width {}", answers.len(), figure(width)),
+        format!("guarantee: {}", counts.into_iter().flatten().collect::<Vec<_>>().join(", ")),
     ];
-    for (basis, what) in outside {
-        let count = answers.iter().filter(|answer| answer.basis == basis).count();
-        lines.extend((count > 0).then(|| format!("outside the exact guarantee: {count} {what}")));
-    }
+    lines.extend(model.caveats_of(answers));
     lines
 }
 

@@ -1,6 +1,6 @@
 //! Calibration within groups of similar cases.
 
-use crate::strata::effective_count;
+use crate::strata::{effective_count, last_resort};
 use crate::{Alpha, Scored, Strata};
 
 /// A group is calibrated alone only if this many of its cases are expected to miss. With fewer its
@@ -8,20 +8,27 @@ use crate::{Alpha, Scored, Strata};
 const MISSES_PER_GROUP: f64 = 5.0;
 
 /// Calibrates each group of cases by itself. Neighbouring groups should be the most alike: one that
-/// is too small for `alpha` takes in its neighbours, the later ones first, until it is large
-/// enough.
-pub fn calibrate_groups<const N: usize>(groups: &[Vec<Scored>; N], alpha: Alpha) -> [Strata; N] {
+/// is too small for the `usual` alpha takes in its neighbours, the later ones first, until it is large
+/// enough. With one `usual` alpha, no threshold falls as `alpha` does.
+pub fn calibrate_groups<const N: usize>(
+    groups: &[Vec<Scored>; N],
+    usual: Alpha,
+    alpha: Alpha,
+) -> [Strata; N] {
     std::array::from_fn(|group| {
         let (mut low, mut high) = (group, group);
-        loop {
-            let cases = groups[low..=high].concat();
-            if effective_count(&cases) * alpha.get() >= MISSES_PER_GROUP
-                || (low, high) == (0, N - 1)
-            {
-                return Strata::new(&cases, alpha);
+        let mut cases = groups[group].clone();
+        let is_enough = |cases: &[Scored]| effective_count(cases) * usual.get() >= MISSES_PER_GROUP;
+        while !is_enough(&cases) && (low, high) != (0, N - 1) {
+            if high < N - 1 {
+                high += 1
+            } else {
+                low -= 1
             }
-            if high < N - 1 { high += 1 } else { low -= 1 }
+            cases = groups[low..=high].concat();
         }
+        let own = Some(Strata::new(&cases, alpha)).filter(Strata::is_bounded);
+        own.unwrap_or_else(|| Strata::uniform(last_resort(&groups.concat(), alpha)))
     })
 }
 

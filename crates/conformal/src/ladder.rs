@@ -40,7 +40,7 @@ pub struct Ladder {
 
 impl Ladder {
     /// The most rungs that a ladder keeps. A fixed limit spares each question an allocation.
-    pub const MAX_RUNGS: usize = 16;
+    pub const MAX_RUNGS: usize = 17;
 
     /// A ladder of `[lower, upper]` rungs, each widened to hold the one before.
     pub fn new(prediction: f64, first: [f64; 2], rest: impl IntoIterator<Item = [f64; 2]>) -> Self {

@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Alpha, weighted_quantile};
 
-/// Thirds are calibrated apart only if this many cases in all are expected to miss. With fewer,
-/// three noisy thresholds would cost more width than they save.
-const MISSES: f64 = 120.0;
+/// Thirds are calibrated apart only from this many cases in all. With fewer, three noisy thresholds
+/// would cost more width than they save. It does not go by α, so that intervals are nested.
+const LEAST_CASES: f64 = 1200.0;
+/// Where sizes tie so much that a third has fewer than one case in this many, there are no thirds.
+const THIRD_ONE_IN: usize = 20;
 /// What the middle and the top third may miss, as multiples of α. A miss saves more width the
 /// larger the case, and the bottom third makes up for it. They must not fall towards the top,
 /// since tied sizes go to the lower third.
@@ -45,7 +47,7 @@ impl Strata {
     /// Calibrates the cases: in thirds if there are enough, and else together. A new case counts as
     /// much as one drawn by importance does on average.
     pub fn new(cases: &[Scored], alpha: Alpha) -> Self {
-        let enough = effective_count(cases) * alpha.get() >= MISSES;
+        let enough = effective_count(cases) >= LEAST_CASES;
         let thirds = enough.then(|| Self::in_thirds(cases, alpha)).flatten();
         thirds.unwrap_or_else(|| Self::uniform(conformal_quantile(cases, alpha)))
     }
@@ -67,6 +69,9 @@ impl Strata {
                 members[cuts.partition_point(|&cut| cut < case.size)].push(*case);
             }
         }
+        if members.iter().any(|third| third.len() * THIRD_ONE_IN < count) {
+            return None;
+        }
         // Near α = 1 there is less room for a third to miss more than the others.
         let [middle, top] = ALLOWANCES
             .map(|times| alpha.get() + (times - 1.0) * alpha.get().min(1.0 - alpha.get()));
@@ -74,9 +79,16 @@ impl Strata {
         let bottom = (alpha.get() - share * (middle + top)) / (1.0 - 2.0 * share);
         let mut thresholds = [0.0; 3];
         for (stratum, allowed) in [bottom, middle, top].into_iter().enumerate() {
-            thresholds[stratum] = conformal_quantile(&members[stratum], Alpha::new(allowed).ok()?);
+            let own = Alpha::new(allowed).map(|alpha| conformal_quantile(&members[stratum], alpha));
+            let bounded = own.ok().filter(|&own| own < f64::INFINITY);
+            thresholds[stratum] = bounded.unwrap_or_else(|| last_resort(cases, alpha));
         }
-        Some(Self { cuts, thresholds }).filter(Self::is_bounded)
+        Some(Self { cuts, thresholds })
+    }
+
+    /// The same, with no threshold below `least`.
+    pub fn at_least(self, least: f64) -> Self {
+        Self { thresholds: self.thresholds.map(|threshold| threshold.max(least)), ..self }
     }
 
     /// The threshold for a case of this size.
@@ -101,7 +113,14 @@ fn typical_importance(cases: &[Scored]) -> f64 {
     importances.clone().map(|weight| weight * weight).sum::<f64>() / importances.sum::<f64>()
 }
 
-fn conformal_quantile(cases: &[Scored], alpha: Alpha) -> f64 {
+/// The threshold for a part of the cases that is too small for `alpha`: the largest score of them all,
+/// if they all are enough. No larger alpha gives that part a higher one.
+pub(crate) fn last_resort(cases: &[Scored], alpha: Alpha) -> f64 {
+    cases.iter().map(|case| case.score).fold(conformal_quantile(cases, alpha), f64::max)
+}
+
+/// The one threshold for all of the cases.
+pub fn conformal_quantile(cases: &[Scored], alpha: Alpha) -> f64 {
     let scores: Vec<_> = cases.iter().map(|case| (case.score, case.importance)).collect();
     weighted_quantile(&scores, typical_importance(cases), alpha)
 }

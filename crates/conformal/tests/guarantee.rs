@@ -104,10 +104,36 @@ fn too_few_scores_never_give_a_finite_bound() {
             .map(|i| Scored { score: offset + f64::from(i), size: 0.0, importance: 1.0 })
             .collect()
     };
-    assert!(!calibrate_groups(&[cases(3, 0.0), cases(5, 0.0)], alpha(0.1))[0].is_bounded());
-    let strata =
-        calibrate_groups(&[cases(99, 0.0), cases(96, 1003.0), cases(3, 1000.0)], alpha(0.1));
+    assert!(
+        !calibrate_groups(&[cases(3, 0.0), cases(5, 0.0)], alpha(0.1), alpha(0.1))[0].is_bounded()
+    );
+    let strata = calibrate_groups(
+        &[cases(99, 0.0), cases(96, 1003.0), cases(3, 1000.0)],
+        alpha(0.1),
+        alpha(0.1),
+    );
     assert_eq!([strata[0].threshold(0.0), strata[2].threshold(0.0)], [90.0, 1090.0]);
+}
+
+#[test]
+fn no_threshold_falls_as_the_level_rises() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let groups = [1500, 70, 10].map(|count| -> Vec<_> {
+        let case = |_| {
+            let size = random.random::<f64>();
+            Scored { score: random.random::<f64>() / size, size, importance: 1.0 }
+        };
+        (0..count).map(case).collect()
+    });
+    let at = |thousandths: u32| {
+        calibrate_groups(&groups, alpha(0.1), alpha(f64::from(thousandths) / 1e3))
+    };
+    let all: Vec<_> = (1..1000).rev().map(at).collect();
+    for group in 0..3 {
+        for size in [0.1, 0.5, 0.9] {
+            assert!(all.iter().map(|strata| strata[group].threshold(size)).is_sorted());
+        }
+    }
 }
 
 /// A cut through a run of equal values would put like cases in different groups.

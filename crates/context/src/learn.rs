@@ -18,12 +18,12 @@ use crate::head::{Head, Loss, OUTPUTS};
 /// The number of examples for which the `BASE_` settings hold. With more, each is seen less often
 /// and needs less regularisation; with fewer, the reverse.
 const BASE_EXAMPLES: f32 = 30_000.0;
-/// The multiple of that number from which [`LARGE_ENSEMBLE`] is used.
+/// The multiple of that number from which [`LARGE`] is used.
 const LARGE_FROM: f32 = 2.0;
 /// Few examples gain most from averaging more networks.
-const SMALL_ENSEMBLE: Ensemble = Ensemble { networks: 4, widths: [96, 64] };
+const SMALL: Size = Size { networks: 4, widths: [96, 64] };
 /// Many examples gain most from larger networks.
-const LARGE_ENSEMBLE: Ensemble = Ensemble { networks: 2, widths: [128, 128] };
+const LARGE: Size = Size { networks: 2, widths: [128, 128] };
 /// A larger batch is quicker for each example, but leaves fewer steps.
 const BASE_BATCH: f32 = 192.0;
 /// A batch is whole tiles of the dense product.
@@ -52,14 +52,14 @@ const MOST_JITTER: f32 = 0.7;
 
 /// How many networks are averaged, and the widths of their hidden layers.
 #[derive(Clone, Copy)]
-struct Ensemble {
+struct Size {
     networks: usize,
     widths: [usize; 2],
 }
 
 /// The settings, which go by the number of examples alone.
 struct Hyperparameters {
-    ensemble: Ensemble,
+    ensemble: Size,
     dropout: f32,
     input_noise: f32,
     schedule: Schedule,
@@ -71,7 +71,7 @@ impl Hyperparameters {
         let batch = (BASE_BATCH * size.cbrt()) as usize;
         let epochs = (BASE_EPOCHS / size.cbrt()).round() as usize;
         Self {
-            ensemble: if size < LARGE_FROM { SMALL_ENSEMBLE } else { LARGE_ENSEMBLE },
+            ensemble: if size < LARGE_FROM { SMALL } else { LARGE },
             dropout: (BASE_DROPOUT / size.sqrt()).min(MOST_DROPOUT),
             input_noise: (BASE_JITTER / size.cbrt()).clamp(LEAST_JITTER, MOST_JITTER),
             schedule: Schedule {
@@ -89,16 +89,19 @@ impl Hyperparameters {
     }
 }
 
-/// Trains several networks side by side, which differ in their seeds.
+/// Trains several networks side by side, which differ in their seeds. If `own_rows` is not empty, it
+/// has for each network the rows that it trains on.
 pub(crate) fn learn(
     examples: &Examples,
+    own_rows: &[Vec<u32>],
     loss: &Loss,
     settings: &Settings,
     effort: Effort,
 ) -> Result<Vec<Mlp>, Error> {
     let Hyperparameters { ensemble, dropout, input_noise, schedule } =
-        Hyperparameters::new(examples.len(), effort);
-    let Ensemble { networks, widths: [first, second] } = ensemble;
+        Hyperparameters::new(own_rows.first().map_or(examples.len(), Vec::len).max(1), effort);
+    let Size { networks, widths: [first, second] } = ensemble;
+    let networks = if own_rows.is_empty() { networks } else { own_rows.len() };
     let network = Network::new(vec![
         Step::dense(examples.standardiser.width(), first).relu(dropout),
         Step::dense(first, second).relu(dropout),
@@ -115,9 +118,14 @@ pub(crate) fn learn(
         let settings = Settings { seed, progress: progress.clone(), ..*settings };
         let start = network.initial_parameters(&mut generator(seed, "parameters"));
         let workspace = Workspace::default();
+        let own_rows = own_rows.get(member);
+        let schedule = Schedule { examples: own_rows.map_or(examples.len(), Vec::len), ..schedule };
         let trained = train_one_cycle(&start, schedule, &settings, |parameters, batch| {
             let Batch { rows, noise } = batch;
-            let example = |&row: &u32| examples.get(row as usize, row.wrapping_add(noise) as usize);
+            let example = |&at: &u32| {
+                let row = own_rows.map_or(at, |rows| rows[at as usize]);
+                examples.get(row as usize, row.wrapping_add(noise) as usize)
+            };
             let batch: Vec<_> = rows.iter().map(example).collect();
             let mut inputs =
                 batch.iter().map(|example| example.inputs).collect::<Vec<_>>().concat();
@@ -133,7 +141,7 @@ pub(crate) fn learn(
     (0..networks).into_par_iter().map(train_member).collect()
 }
 
-/// The batch's mean loss, weighted by importance. Its derivative by `outputs` goes to `gradient`.
+/// The batch's mean loss. Its derivative by `outputs` goes to `gradient`.
 fn mean_loss(
     loss: &Loss,
     batch: &[Example],
@@ -147,7 +155,7 @@ fn mean_loss(
         || {
             let mut total = 0.0;
             for (((outputs, gradient), example), anchors) in rows.zip(batch).zip(anchors) {
-                let importance = example.importance / batch.len() as f32;
+                let importance = (batch.len() as f32).recip();
                 total +=
                     Head::new(outputs, anchors).loss(loss, example.scaled, importance, gradient);
             }

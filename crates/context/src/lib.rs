@@ -22,6 +22,7 @@
 mod adjacency;
 mod describe;
 mod effort;
+mod ensemble;
 mod examples;
 mod fields;
 mod head;

@@ -1,22 +1,24 @@
 //! The trained method.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use edgecp_conformal::{Alpha, Grid, Ladder};
-use edgecp_graph::{Graph, Question};
-use edgecp_linalg::{Mlp, vectorized};
+use edgecp_graph::{Graph, Question, generator};
 use edgecp_method::{
-    Arrays, Coverage, Error, Forecaster, Method, Origin, Range, Recipe, Training, Tuning,
+    Arrays, Coverage, End, Error, Forecaster, Method, Origin, Progress, Range, Recipe, Settings,
+    Training, Tuning, View, node_part,
 };
+use rand::RngExt;
 
-use crate::describe::{Describer, Hidden, Rows};
+use crate::describe::{Describer, Rows};
 use crate::effort::Effort;
-use crate::examples::Examples;
-use crate::head::{Head, Loss, OUTPUTS, QUANTILES};
-use crate::learn::learn;
-use crate::standardiser::Standardiser;
+use crate::ensemble::Ensemble;
+use crate::examples::Lesson;
 use crate::transform::Transform;
 use crate::window::{Windows, nominal_width, penalty_share};
+
+/// The lessons for views, and the names under which their networks are stored.
+const VIEW_LESSONS: [(Lesson, &str); 2] = [(Lesson::NewEnds, "new_ends"), (Lesson::Gaps, "gaps")];
 
 /// Shortest intervals from the known weights around each edge.
 pub const CONTEXT: Method = Method {
@@ -41,9 +43,12 @@ pub const UNABRIDGED: Method = Method {
 pub struct Context {
     describer: Describer,
     range: Range,
-    standardiser: Standardiser,
-    networks: Vec<Mlp>,
-    penalty_share: f64,
+    ensemble: Ensemble,
+    /// How unlike a random sample the blanks are, from 0 to 1.
+    unlikeness: f64,
+    /// For each of the [`VIEW_LESSONS`], once a question has needed it, and the seed to train it with.
+    view_ensembles: [OnceLock<Ensemble>; 2],
+    view_seed: u32,
 }
 
 impl Context {
@@ -74,75 +79,78 @@ impl Context {
             effort,
             &training.settings,
         )?;
-        let examples = Examples::new(&describer, training, effort.most_examples)?;
-        let networks =
-            learn(&examples, &Loss::new(transform.emphasis()), &training.settings, effort)?;
-        let standardiser = examples.standardiser;
+        let pattern = training.shift.as_ref().and_then(|shift| shift.pattern.as_deref());
         Ok(Self {
+            ensemble: Ensemble::train(
+                &describer,
+                Lesson::Blanks(pattern),
+                effort,
+                &training.settings,
+            )?,
             describer,
             range,
-            standardiser,
-            networks,
-            penalty_share: penalty_share(training),
+            unlikeness: pattern.map_or(0.0, |pattern| pattern.unlikeness()),
+            view_ensembles: Default::default(),
+            view_seed: generator(training.settings.seed, "views").random(),
         })
     }
 
     fn take(arrays: &mut Arrays, graph: &Arc<Graph>) -> Result<Self, Error> {
         let describer = Describer::take(arrays, graph.clone())?;
-        let standardiser = Standardiser::take(arrays, "inputs", describer.feature_count())?;
-        let [count]: [u32; 1] = arrays.take_fixed("networks")?;
-        let networks = (0..count).map(|member| arrays.take_network(&format!("networks.{member}")));
-        let networks = networks.collect::<Result<Vec<_>, _>>()?;
-        let fits = |mlp: &Mlp| [mlp.inputs(), mlp.outputs()] == [standardiser.width(), OUTPUTS];
-        Error::unless(count > 0 && networks.iter().all(fits), "networks")?;
-        let [penalty_share] = arrays.take_fixed("penalty_share")?;
+        let features = describer.feature_count();
+        let mut view_ensembles: [OnceLock<_>; 2] = Default::default();
+        for (ensemble, (_, name)) in view_ensembles.iter_mut().zip(VIEW_LESSONS) {
+            if arrays.has(name) {
+                *ensemble = Ensemble::take(arrays, name, features)?.into();
+            }
+        }
+        let [unlikeness] = arrays.take_fixed("unlikeness")?;
+        let [view_seed] = arrays.take_fixed("view_seed")?;
+        let ensemble = Ensemble::take(arrays, "blanks", features)?;
         let range = Range::take(arrays, "range")?;
-        Ok(Self { describer, range, standardiser, networks, penalty_share })
+        Ok(Self { describer, range, ensemble, unlikeness, view_ensembles, view_seed })
     }
 
-    /// The networks' mean quantiles for each question, as scaled weights.
-    fn quantiles(&self, questions: &[Question]) -> Result<Vec<[f32; QUANTILES]>, Error> {
-        let Self { standardiser, networks, .. } = self;
-        let mut rows = Rows::for_questions(questions.len());
-        for question in questions {
-            Error::unless(question.fits(&self.describer.graph), "questions and graph")?;
-            self.describer.describe(question, [Hidden::Nothing; 2], &mut rows);
-        }
-        let inputs = standardiser.inputs(&rows);
-        let mut means = vec![[0.0; QUANTILES]; questions.len()];
-        for network in networks {
-            let outputs = network.forward(&inputs);
-            let rows = outputs.as_chunks().0.iter().zip(&rows.anchors).zip(&mut means);
-            vectorized(
-                #[inline(always)]
-                || {
-                    for ((outputs, anchors), means) in rows {
-                        for (mean, quantile) in
-                            means.iter_mut().zip(Head::new(outputs, anchors).quantiles)
-                        {
-                            *mean += quantile / networks.len() as f32;
-                        }
-                    }
-                },
-            );
-        }
-        Ok(means)
+    fn plain(&self) -> InView<'_> {
+        InView { context: self, ensemble: &self.ensemble, view: View::default() }
     }
 }
 
 impl Forecaster for Context {
     fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error> {
-        let transform = &self.describer.stored.transform;
-        let windows = Windows::new(alpha, transform, &self.range, self.grid(), self.penalty_share);
-        Ok(self
-            .quantiles(questions)?
-            .iter()
-            .map(|scaled_weights| windows.ladder(scaled_weights))
-            .collect())
+        self.plain().forecast(questions, alpha)
     }
 
     fn size(&self, ladder: &Ladder) -> f64 {
         nominal_width(ladder)
+    }
+
+    fn has_views(&self) -> bool {
+        true
+    }
+
+    fn in_view(&self, view: View, progress: &Progress) -> Result<Box<dyn Forecaster + '_>, Error> {
+        if view == View::default() {
+            return Ok(Box::new(self.plain()));
+        }
+        let lesson = usize::from(!view.has_new_end());
+        let cell = &self.view_ensembles[lesson];
+        // Two threads may train the same networks. Waiting for the other could stall the thread pool.
+        let ensemble = match cell.get() {
+            Some(ensemble) => ensemble,
+            None => {
+                let settings = Settings {
+                    seed: self.view_seed.into(),
+                    progress: progress.clone(),
+                    ..Settings::default()
+                };
+                let effort = Effort::usual(self.describer.graph.edge_count());
+                let trained =
+                    Ensemble::train(&self.describer, VIEW_LESSONS[lesson].0, effort, &settings)?;
+                cell.get_or_init(|| trained)
+            }
+        };
+        Ok(Box::new(InView { context: self, ensemble, view }))
     }
 
     fn uses_edge_attributes(&self) -> bool {
@@ -156,12 +164,40 @@ impl Forecaster for Context {
     fn store(&self, arrays: &mut Arrays) -> Option<Recipe> {
         self.describer.put(arrays);
         self.range.put(arrays, "range");
-        self.standardiser.put(arrays, "inputs");
-        arrays.put("networks", [self.networks.len() as u32]);
-        for (member, network) in self.networks.iter().enumerate() {
-            arrays.put_network(&format!("networks.{member}"), network);
+        self.ensemble.put(arrays, "blanks");
+        for (ensemble, (_, name)) in self.view_ensembles.iter().zip(VIEW_LESSONS) {
+            ensemble.get().into_iter().for_each(|ensemble| ensemble.put(arrays, name));
         }
-        arrays.put("penalty_share", [self.penalty_share]);
+        arrays.put("unlikeness", [self.unlikeness]);
+        arrays.put("view_seed", [self.view_seed]);
         Some(Self::RECIPE)
+    }
+}
+
+/// The model for the questions in one view.
+struct InView<'a> {
+    context: &'a Context,
+    ensemble: &'a Ensemble,
+    view: View,
+}
+
+impl Forecaster for InView<'_> {
+    fn forecast(&self, questions: &[Question], _: Alpha) -> Result<Vec<Ladder>, Error> {
+        let Context { describer, range, unlikeness, .. } = self.context;
+        let mut rows = Rows::for_questions(questions.len());
+        for question in questions {
+            Error::unless(question.fits(&describer.graph), "questions and graph")?;
+            describer.describe(question, self.view, &mut rows);
+        }
+        // An edge stands in for a new pair only before the network that never met its new end.
+        let new_end = self.view.ends.iter().position(|&end| end != End::Linked);
+        let only = |question: &Question| {
+            question.edge.and(new_end).map(|end| node_part(question.ends[end]))
+        };
+        let only: Vec<_> = questions.iter().map(only).collect();
+        let unlikeness = if self.view.has_new_end() { 1.0 } else { *unlikeness };
+        let windows = Windows::new(&describer.stored.transform, range, penalty_share(unlikeness));
+        let quantiles = self.ensemble.quantiles(&rows, &only);
+        Ok(quantiles.iter().map(|scaled_weights| windows.ladder(scaled_weights)).collect())
     }
 }

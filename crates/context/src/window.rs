@@ -1,16 +1,17 @@
 //! From an edge's quantiles to a ladder of shortest windows.
 
-use edgecp_conformal::{Alpha, Grid, Ladder};
-use edgecp_method::{Range, Training, outer_rungs};
+use edgecp_conformal::{Grid, Ladder};
+use edgecp_method::{Forecaster, Range, outer_rungs};
 
 use crate::head::{MEDIAN, QUANTILES, SHARES};
 use crate::transform::Transform;
 
 /// The quantiles, and the two ends of the distribution.
 const KNOTS: usize = QUANTILES + 2;
-/// What each rung leaves out, as a multiple of α. They are closest near 1, where calibration lands.
-const MISSES: [f64; 9] = [5.0, 2.5, 1.7, 1.3, 1.0, 0.75, 0.5, 0.25, 0.05];
-/// The rung that leaves out α.
+/// What each rung leaves out. They are closest near a tenth, where calibration mostly lands. No rung
+/// goes by α, so that one ladder serves every level.
+const MISSES: [f64; 10] = [0.36, 0.22, 0.16, 0.126, 0.1, 0.075, 0.05, 0.027, 0.011, 0.004];
+/// The rung that leaves out a tenth, to which the others give way.
 const NOMINAL: usize = 4;
 /// A quarter of Winkler's penalty costs almost no width, and keeps a window from turning its back
 /// on a long tail for a tiny gain.
@@ -30,15 +31,7 @@ const ROUNDING: f64 = 1e-9;
 ///
 /// The less the blanks resemble a random sample, the less sure their coverage is, and the
 /// more it matters how far the misses fall outside.
-pub(crate) fn penalty_share(training: &Training) -> f64 {
-    let unlikeness = training.shift.as_ref().map_or(0.0, |shift| {
-        let odds =
-            training.fit.edges.iter().filter_map(|&edge| shift.importance.get(edge as usize));
-        let [sum, squares] =
-            [1, 2].map(|power| odds.clone().map(|&odds| f64::from(odds).powi(power)).sum::<f64>());
-        // The share of the training edges that weighting by these odds would in effect give up.
-        shift.cold_share().max(1.0 - sum * sum / squares / odds.count() as f64)
-    });
+pub(crate) fn penalty_share(unlikeness: f64) -> f64 {
     LEAST_PENALTY_SHARE + ADDED_PENALTY_SHARE * (unlikeness / FULL_UNLIKENESS).min(1.0)
 }
 
@@ -48,7 +41,7 @@ type Place = (usize, f64);
 /// A window that is compared, by where its ends lie.
 type Candidate = [Place; 2];
 
-/// The width of the rung that leaves out α. A ladder starts with a point, before its windows.
+/// The width of the rung that leaves out a tenth. A ladder starts with a point, before its windows.
 pub(crate) fn nominal_width(ladder: &Ladder) -> f64 {
     ladder.interval(NOMINAL as f64 + 1.0).width()
 }
@@ -62,41 +55,31 @@ fn share(knot: usize) -> f64 {
     }
 }
 
-/// The windows that are compared for one α. They are the same for every edge.
+/// The windows that are compared. They are the same for every edge.
 pub(crate) struct Windows<'a> {
     transform: &'a Transform,
     outer: [[f64; 2]; 6],
-    /// Half a step of the grid, so that rounding inwards goes to the nearest step.
-    margin: f64,
+    grid: Grid,
     /// What a unit of expected miss costs, in units of width.
     miss_price: f64,
     candidates: [Vec<Candidate>; MISSES.len()],
 }
 
 impl<'a> Windows<'a> {
-    pub fn new(
-        alpha: Alpha,
-        transform: &'a Transform,
-        range: &Range,
-        grid: Grid,
-        penalty_share: f64,
-    ) -> Self {
+    pub fn new(transform: &'a Transform, range: &Range, penalty_share: f64) -> Self {
         let place = |at: f64| {
             let knot = (1..KNOTS - 1).take_while(|&knot| share(knot) <= at).count();
             (knot, (at - share(knot)) / (share(knot + 1) - share(knot)))
         };
-        let candidates = MISSES.map(|multiple| {
-            // The odds are scaled rather than the share, which therefore stays below 1.
-            let miss = multiple * alpha.get() / (1.0 + (multiple - 1.0) * alpha.get());
+        let candidates = MISSES.map(|miss| {
             // The quantile function is straight between knots, so a shortest window has an end on
             // one.
             let tails = (0..KNOTS).map(share).take_while(|&tail| tail <= miss);
             let lowers = tails.flat_map(|tail| [tail, miss - tail]);
             lowers.map(|below| [place(below), place(1.0 - miss + below)]).collect()
         });
-        let margin = grid.step() / 2.0;
-        let miss_price = penalty_share * 2.0 / alpha.get();
-        Self { transform, outer: outer_rungs(range), margin, miss_price, candidates }
+        let miss_price = penalty_share * 2.0 / MISSES[NOMINAL];
+        Self { transform, outer: outer_rungs(range), grid: range.grid(), miss_price, candidates }
     }
 
     /// The cheapest window of each mass, nested, from an edge's quantiles as scaled weights.
@@ -134,7 +117,8 @@ impl<'a> Windows<'a> {
             values[knot] + part * (values[knot + 1] - values[knot])
         };
 
-        let median = knots[MEDIAN + 1];
+        // Half a step, so that rounding inwards goes to the nearest one.
+        let margin = self.grid.step() / 2.0;
         let mut rungs: [[f64; 2]; MISSES.len()] = std::array::from_fn(|rung| {
             let (mut best, mut cheapest) = ([(0, 0.0); 2], f64::INFINITY);
             for &[lower, upper] in &self.candidates[rung] {
@@ -145,13 +129,14 @@ impl<'a> Windows<'a> {
                 }
             }
             let [lower, upper] = best.map(|place| at(&knots, place));
-            [(lower - self.margin).max(least), (upper + self.margin).min(most)]
+            [(lower - margin).max(least), (upper + margin).min(most)]
         });
         for rung in (0..NOMINAL).rev() {
             let [lower, upper] = rungs[rung + 1];
             rungs[rung] = rungs[rung].map(|end| end.max(lower).min(upper));
         }
-        let start = median.max(rungs[0][0]).min(rungs[0][1]);
-        Ladder::new(median, [start; 2], rungs.into_iter().chain(self.outer))
+        // Every interval holds this, so no level moves it.
+        let median = self.grid.round(knots[MEDIAN + 1]);
+        Ladder::new(median, [median; 2], rungs.into_iter().chain(self.outer))
     }
 }

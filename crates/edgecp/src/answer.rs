@@ -1,18 +1,18 @@
 //! Answers.
 
-use edgecp_method::Interval;
+use edgecp_method::{Doubt, Guarantee, Interval, Standing};
 
-/// What a pair is to the model, which decides what stands behind its interval.
+/// What a pair is to the model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Basis {
-    /// A blank edge of the graph. The guarantee speaks of these.
+    /// A blank edge of the graph.
     Blank,
     /// An edge whose weight the model was given. It is answered without that weight.
     Known,
     /// Two nodes of the graph with no edge between them, described as if they had one.
     NewPair,
-    /// A pair with a node that is not in the graph. It gets the range of all weights.
+    /// A pair with a node that is not in the graph.
     UnseenNode,
 }
 
@@ -32,11 +32,28 @@ pub struct Answer<'a> {
     pub upper: f64,
     /// What the pair is to the model.
     pub basis: Basis,
+    /// What stands behind the interval.
+    pub guarantee: Guarantee,
+    /// The cause, if nothing does. [`Model::caveats_of`](crate::Model::caveats_of) puts it in words.
+    pub doubt: Option<Doubt>,
 }
 
 impl<'a> Answer<'a> {
-    pub(crate) fn new([source, target]: [&'a str; 2], interval: Interval, basis: Basis) -> Self {
+    pub(crate) fn new(
+        [source, target]: [&'a str; 2],
+        (interval, standing): (Interval, Standing),
+        basis: Basis,
+    ) -> Self {
         let Interval { prediction, lower, upper } = interval;
-        Self { source, target, prediction, lower, upper, basis }
+        Self {
+            source,
+            target,
+            prediction,
+            lower,
+            upper,
+            basis,
+            guarantee: standing.guarantee(),
+            doubt: standing.doubt(),
+        }
     }
 }

@@ -32,12 +32,6 @@ pub enum Error {
     /// The method's models cannot be saved.
     #[error("a {0} model cannot be saved; those of {names} can", names = crate::saved::SAVABLE.join(", "))]
     NotSavable(String),
-    /// The pairs lack an attribute that the model uses.
-    #[error(
-        "the model uses the attribute {0:?}, which these pairs lack or mostly lack; add that column, \
-         or fit a model without it"
-    )]
-    MissingAttribute(String),
     /// Too few weights are left to fit to once some are hidden.
     #[error(
         "after hiding some weights {found} are left, but this alpha and method need at least {needed} known weights"

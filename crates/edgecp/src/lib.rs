@@ -20,28 +20,30 @@
 //! ```
 
 mod answer;
+mod asking;
+mod caveats;
 mod error;
 mod evaluate;
-mod gaps;
 mod methods;
 mod model;
 mod options;
 mod output;
 mod saved;
+mod screen;
 
 pub use answer::{Answer, Basis};
 pub use edgecp_eval::Evaluation;
 pub use edgecp_graph::{
     Attribute, AttributeType, Blank, Graph, Hiding, Kind, Repeats, Side, WeightedGraph, petgraph,
 };
-pub use edgecp_method::{Cancel, Method, Progress};
+pub use edgecp_method::{Cancel, Doubt, Guarantee, Method, Progress};
 pub use edgecp_read::{
-    AskedRows, DateOrder, Decimal, Pairs, ReadOptions, Remedy, Source, Summary, read_edges,
-    read_edges_and_rows, read_pairs, read_pairs_and_rows,
+    AskedRows, DateOrder, Decimal, NodeTable, Pairs, ReadOptions, Remedy, Source, Summary,
+    read_edges, read_edges_and_rows, read_nodes, read_pairs, read_pairs_and_rows,
 };
 pub use edgecp_table::{Column, DateTime, Table, Values};
 pub use error::Error;
-pub use evaluate::evaluate;
+pub use evaluate::{evaluate, evaluate_for};
 pub use methods::{METHODS, method};
 pub use model::Model;
 pub use options::Options;

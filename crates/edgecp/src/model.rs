@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use edgecp_graph::{Attribute, Blank, Question, Questions, Side, WeightedGraph};
-use edgecp_method::{Alpha, Calibrated, Coverage, Method, Progress, Settings};
-use edgecp_read::{AskedRows, Pairs, ReadOptions, Source, find_node};
+use edgecp_graph::{Attribute, Blank, Question, Questions, WeightedGraph};
+use edgecp_method::{Alpha, Calibrated, Coverage, Method, Progress, Settings, Standing};
+use edgecp_read::{AskedRows, NodeTable, Pairs, ReadOptions, Source};
 use rayon::prelude::*;
 
-use crate::gaps::{Gaps, column_for, lacking, pairs_lack};
-use crate::{Answer, Basis, Error, Options};
+use crate::screen::LeftOut;
+use crate::{Answer, Basis, Error, Options, asking};
 
 /// A trained and calibrated model of one graph.
 pub struct Model {
@@ -19,10 +19,8 @@ pub struct Model {
     pub(crate) data: WeightedGraph,
     /// How many of its last blanks stand for known weights that a format 1 file did not keep.
     pub(crate) lost_weights: usize,
-    left_out: Vec<String>,
+    pub(crate) left_out: LeftOut,
     pub(crate) calibrated: Calibrated,
-    /// For each edge attribute that is not left out, its share of gaps in the known rows.
-    gaps: Vec<f64>,
     /// For each edge, whether it was blank.
     is_blank: Vec<bool>,
     pub(crate) was_refitted: bool,
@@ -34,32 +32,28 @@ impl Model {
         Self::fit_for(data, &Pairs::default(), options)
     }
 
-    /// Like [`fit`](Self::fit), but also leaves out the attributes that `pairs` lack, so that the
-    /// model can answer them. The pairs do not alter the graph.
+    /// Like [`fit`](Self::fit). If the graph has no blanks, the `pairs` take their place in the search for
+    /// columns that give known weights away. They do not alter the graph.
     pub fn fit_for(data: &WeightedGraph, pairs: &Pairs, options: &Options) -> Result<Self, Error> {
-        Self::fit_without(data, lacking(data, pairs), options)
+        Self::fit_without(data, LeftOut::of(data, pairs), options)
     }
 
     pub(crate) fn fit_without(
         data: &WeightedGraph,
-        left_out: Vec<String>,
+        left_out: LeftOut,
         options: &Options,
     ) -> Result<Self, Error> {
-        let mut used = data.clone();
-        used.drop_edge_attributes(&left_out);
-        let calibrated = options.method.fit(&options.folds(&used, &[options.method])?)?;
-        Ok(Self::new(data.clone(), 0, left_out, calibrated, options))
+        let folds = options.folds(&left_out.applied_to(data), &[options.method])?;
+        Ok(Self::new(data.clone(), 0, left_out, options.method.fit(&folds)?, options))
     }
 
     pub(crate) fn new(
         data: WeightedGraph,
         lost_weights: usize,
-        left_out: Vec<String>,
+        left_out: LeftOut,
         calibrated: Calibrated,
         options: &Options,
     ) -> Self {
-        let columns = calibrated.graph().edge_attributes().iter();
-        let gaps = columns.map(|column| Gaps::in_rows(column, &data, true).share).collect();
         let mut is_blank = vec![false; data.graph().edge_count()];
         for blank in &data.blanks()[..data.blanks().len() - lost_weights] {
             is_blank[blank.edge as usize] = true;
@@ -74,7 +68,6 @@ impl Model {
             lost_weights,
             left_out,
             calibrated,
-            gaps,
             is_blank,
             was_refitted: false,
         }
@@ -100,11 +93,12 @@ impl Model {
         let mut order: Vec<_> = (0..blanks.len()).collect();
         order.par_sort_unstable_by_key(|&row| blanks[row].edge);
         let edges: Vec<_> = order.iter().map(|&row| blanks[row].edge).collect();
-        let intervals = self.calibrated.edge_intervals(&edges, self.alpha)?;
+        let answers =
+            self.calibrated.answers(&Questions::about_edges(graph, &edges).to_vec(), self.alpha)?;
         let mut places = vec![0; order.len()];
         order.iter().enumerate().for_each(|(place, &row)| places[row] = place);
         let answer = |(blank, place): (&Blank, usize)| {
-            Answer::new(blank.ends.map(|end| graph.id(end)), intervals[place], Basis::Blank)
+            Answer::new(blank.ends.map(|end| graph.id(end)), answers[place], Basis::Blank)
         };
         Ok(blanks.par_iter().zip(places).map(answer).collect())
     }
@@ -126,53 +120,53 @@ impl Model {
         Ok(edgecp_read::read_pairs_and_rows(source, self.attributes(), &options)?)
     }
 
-    /// An answer for each pair, in order. The pairs must have the edge attributes that the model
-    /// [uses](Self::attributes).
+    /// Reads a table of nodes for [`Pairs::nodes`], with the attributes that this model uses.
+    pub fn read_nodes(&self, source: &Source, options: &ReadOptions) -> Result<NodeTable, Error> {
+        Ok(edgecp_read::read_nodes(source, &self.data, options)?)
+    }
+
+    /// An answer for each pair, in order, from whatever is known of it. No pair changes another's answer.
+    ///
+    /// The first pair with a new node, and the first without its reverse edge or an attribute, each train
+    /// further networks, unless the model has been saved.
     pub fn predict<'a>(&self, pairs: &'a Pairs) -> Result<Vec<Answer<'a>>, Error> {
-        let graph = self.calibrated.graph();
-        let mut used = self.attributes().iter().zip(&self.gaps);
-        if let Some((column, _)) = used.find(|&(column, &usual)| pairs_lack(pairs, column, usual)) {
-            return Err(Error::MissingAttribute(column.name().into()));
-        }
-        let columns: Vec<_> =
-            graph.edge_attributes().iter().map(|own| (own, column_for(pairs, own))).collect();
-        let value = |row: usize, column: usize| match columns[column] {
-            (own, Some(given)) if own.categories().is_some() => {
-                // A category that the graph lacks is a category all the same, and no gap.
-                given.category(row).map_or(f64::NAN, |name| own.code(name).unwrap_or(f64::MAX))
-            }
-            (_, given) => given.map_or(f64::NAN, |given| given.values()[row]),
-        };
-        let find = |[source, target]: &[String; 2]| {
-            let ends =
-                [find_node(graph, source, Side::Source)?, find_node(graph, target, Side::Target)?];
-            Some((ends, graph.edge(ends)))
-        };
-        let found: Vec<_> = pairs.ids.par_iter().map(find).collect();
-        let mut questions = Questions::default();
-        for (row, &(ends, edge)) in
-            found.iter().enumerate().filter_map(|(row, found)| Some((row, found.as_ref()?)))
-        {
-            questions.push(graph, ends, edge, |column| value(row, column));
-        }
+        let questions = asking::questions(self.calibrated.graph(), pairs);
         let questions = questions.to_vec();
-        let mut answered =
-            self.calibrated.intervals(&questions, self.alpha)?.into_iter().zip(&questions);
-        let unseen = self.calibrated.interval_without_model(self.alpha)?;
-        let answer = |(ids, found): (&'a [String; 2], &Option<_>)| {
-            let (interval, basis) = match found.and_then(|_| answered.next()) {
-                Some((interval, question)) => (interval, self.basis(question)),
-                None => (unseen, Basis::UnseenNode),
+        let answers = self.calibrated.answers(&questions, self.alpha)?;
+        let answer =
+            |((ids, question), (interval, standing)): ((&'a [String; 2], &Question), _)| {
+                let basis = self.basis(question);
+                let standing = match standing {
+                    Standing::Exact if basis != Basis::Blank || !self.is_as_listed(question) => {
+                        Standing::Approximate
+                    }
+                    other => other,
+                };
+                Answer::new(ids.each_ref().map(String::as_str), (interval, standing), basis)
             };
-            Answer::new(ids.each_ref().map(String::as_str), interval, basis)
-        };
-        Ok(pairs.ids.iter().zip(&found).map(answer).collect())
+        Ok(pairs.ids.iter().zip(&questions).zip(answers).map(answer).collect())
+    }
+
+    /// Whether a question is an edge, with that edge's own attributes.
+    fn is_as_listed(&self, question: &Question) -> bool {
+        let mut columns = self.calibrated.graph().edge_attributes().iter().zip(question.attributes);
+        question.edge.is_some_and(|edge| {
+            columns
+                .all(|(column, value)| value.is_nan() || column.values()[edge as usize] == *value)
+        })
     }
 
     fn basis(&self, question: &Question) -> Basis {
         match question.edge {
             Some(edge) if self.is_blank[edge as usize] => Basis::Blank,
             Some(_) => Basis::Known,
+            None if question
+                .ends
+                .iter()
+                .any(|&end| end as usize >= self.data.graph().node_count()) =>
+            {
+                Basis::UnseenNode
+            }
             None => Basis::NewPair,
         }
     }
@@ -214,10 +208,14 @@ impl Model {
         self.calibrated.is_adapted()
     }
 
-    /// How many blanks have a degree or an attribute value in a range where no known edge is. Nothing
-    /// can vouch for their coverage.
+    /// How many blanks are like no calibration edge, so that nothing can vouch for their coverage.
     pub fn unmatched(&self) -> usize {
-        self.calibrated.unmatched()
+        let blanks = &self.data.blanks()[..self.data.blanks().len() - self.lost_weights];
+        let edges: Vec<_> = blanks.iter().map(|blank| blank.edge).collect();
+        let questions = Questions::about_edges(self.calibrated.graph(), &edges);
+        let is_unmatched =
+            |question: &&Question| self.calibrated.standing(question).doubt().is_some();
+        if self.is_conformal() { questions.to_vec().iter().filter(is_unmatched).count() } else { 0 }
     }
 
     /// The edge attributes that the model uses.
@@ -226,10 +224,10 @@ impl Model {
         if used { self.calibrated.graph().edge_attributes() } else { &[] }
     }
 
-    /// The edge attributes that were left out, because the questions lack them much more often
-    /// than the known rows do.
+    /// The edge attributes that were left out, because the blanks lack them or because they
+    /// give known weights away. [`caveats`](Self::caveats) says which.
     pub fn left_out(&self) -> &[String] {
-        &self.left_out
+        &self.left_out.names
     }
 }
 

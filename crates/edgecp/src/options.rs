@@ -76,7 +76,8 @@ impl Options {
         progress.report("choosing the folds", 0, 1);
         let needed =
             methods.iter().map(|method| method.calibration_needed(*alpha)).max().unwrap_or(1);
-        let Plan { split, shift } = Plan::new(data.graph(), &data.known_edges(), needed, *seed)?;
+        let Plan { split, shift } =
+            Plan::new(data.graph(), &data.known_edges(), &data.edges_by_row(), needed, *seed)?;
         Ok(Folds::new(data, &split, settings)?.with_shift(shift))
     }
 }

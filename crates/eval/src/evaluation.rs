@@ -1,6 +1,7 @@
 //! How methods do on a user's own graph.
 
-use edgecp_method::{Alpha, Coverage, Error, Fold, Folds, Interval, Method};
+use edgecp_graph::{Question, Questions};
+use edgecp_method::{Alpha, Error, Fold, Folds, Guarantee, Interval, Method, Standing};
 use serde::Serialize;
 
 use crate::metrics::coverage_by;
@@ -27,6 +28,8 @@ pub struct Outcome {
     pub method: &'static str,
     /// Whether its coverage is guaranteed, which takes random blanks too.
     pub guaranteed: bool,
+    /// The share of its answers whose guarantee is `none`.
+    pub share_without_guarantee: f64,
     /// Its scores.
     #[serde(flatten)]
     pub metrics: Metrics,
@@ -61,6 +64,8 @@ pub struct Evaluation {
     pub hidden: usize,
     /// Whether the blanks were found not to be a random sample.
     pub adapted: bool,
+    /// What a reader of the figures must know.
+    pub caveats: Vec<String>,
     /// How each method did.
     pub methods: Vec<Outcome>,
 }
@@ -68,29 +73,43 @@ pub struct Evaluation {
 impl Evaluation {
     /// Fits each method to the folds and scores it on `test`.
     pub fn run(methods: &[Method], folds: &Folds, test: &Fold) -> Result<Self, Error> {
-        let graph = &folds.training().graph;
+        let questions = Questions::about_edges(&folds.training().graph, &test.edges);
+        Self::run_on(methods, folds, &questions.to_vec(), &test.weights)
+    }
+
+    /// Fits each method to the folds and scores it on questions whose weights are the `truth`.
+    pub fn run_on(
+        methods: &[Method],
+        folds: &Folds,
+        questions: &[Question],
+        truth: &[f64],
+    ) -> Result<Self, Error> {
         let alpha = folds.training().settings.alpha;
-        let degrees = graph.degrees();
-        let lesser_degree = |&edge: &u32| {
-            graph.ends()[edge as usize].map(|end| degrees[end as usize]).into_iter().min()
-        };
+        let degrees = folds.training().graph.degrees();
+        let degree = |end: u32| degrees.get(end as usize).map_or(0.0, |&degree| f64::from(degree));
+        let lesser_degree =
+            |question: &Question| degree(question.ends[0]).min(degree(question.ends[1]));
         let outcome = |method: &Method| {
-            let Trial { model, intervals, metrics, seconds } =
-                Trial::run(|folds| method.fit(folds), folds, test)?;
-            let stride = |most: usize| test.edges.len().div_ceil(most).max(1);
-            let (edges, truth): (Vec<_>, Vec<_>) = test.iter().step_by(stride(REPEATED)).unzip();
+            let Trial { model, intervals, standings, metrics, seconds } =
+                Trial::run_on(|folds| method.fit(folds), folds, questions, truth)?;
+            let stride = |most: usize| questions.len().div_ceil(most).max(1);
+            let repeated =
+                questions.iter().copied().zip(truth.iter().copied()).step_by(stride(REPEATED));
+            let (repeated, repeated_truth): (Vec<_>, Vec<_>) = repeated.unzip();
             let at_level = |alpha: f64| {
                 let alpha = Alpha::new(alpha).ok()?;
-                let intervals = model.edge_intervals(&edges, alpha).ok()?;
-                Some([1.0 - alpha.get(), Metrics::new(&intervals, &truth, alpha).coverage])
+                let intervals = model.intervals(&repeated, alpha).ok()?;
+                Some([1.0 - alpha.get(), Metrics::new(&intervals, &repeated_truth, alpha).coverage])
             };
-            let binned = |keys: Vec<f64>| coverage_by(&keys, &intervals, &test.weights, BINS);
-            let mut drawn: Vec<_> =
-                intervals.iter().copied().zip(test.weights.iter().copied()).collect();
+            let binned = |keys: Vec<f64>| coverage_by(&keys, &intervals, truth, BINS);
+            let mut drawn: Vec<_> = intervals.iter().copied().zip(truth.iter().copied()).collect();
             drawn.sort_by(|a, b| a.0.prediction.total_cmp(&b.0.prediction));
+            let unvouched =
+                standings.iter().filter(|standing| standing.guarantee() == Guarantee::None);
             Ok(Outcome {
                 method: method.name,
-                guaranteed: method.coverage == Coverage::Guaranteed && !model.is_adapted(),
+                guaranteed: standings.iter().all(|&standing| standing == Standing::Exact),
+                share_without_guarantee: unvouched.count() as f64 / standings.len() as f64,
                 metrics,
                 seconds,
                 calibration_size: model.calibration_size(),
@@ -100,9 +119,7 @@ impl Evaluation {
                 } else {
                     Vec::new()
                 },
-                coverage_by_degree: binned(
-                    test.edges.iter().filter_map(lesser_degree).map(f64::from).collect(),
-                ),
+                coverage_by_degree: binned(questions.iter().map(lesser_degree).collect()),
                 drawn: drawn.into_iter().step_by(stride(DRAWN)).collect(),
             })
         };
@@ -111,7 +128,8 @@ impl Evaluation {
         folds.training().settings.progress.check()?;
         Ok(Self {
             alpha,
-            hidden: test.edges.len(),
+            hidden: questions.len(),
+            caveats: Vec::new(),
             adapted: folds.training().shift.is_some(),
             methods,
         })
@@ -170,8 +188,9 @@ impl Evaluation {
             x: "level asked for, %",
             y: "coverage, %",
         };
-        let blocks = vec![
-            Block::Text(description.into()),
+        let mut blocks = vec![Block::Text(description.into())];
+        blocks.extend(self.caveats.iter().map(|caveat| Block::Text(format!("Note: {caveat}."))));
+        blocks.extend([
             Block::Text(format!(
                 "{} known weights were hidden and predicted with {} intervals. Coverage is marked ✗ where \
                  it is more than three standard errors short. Winkler is the width plus a penalty for \
@@ -190,7 +209,7 @@ impl Evaluation {
                 by_fifth("By width", "fifth of the edges, narrowest first", |outcome| &outcome.coverage_by_width),
                 by_fifth("By degree", "fifth of the edges, by the lesser end's degree", |outcome| &outcome.coverage_by_degree),
             ]),
-        ];
+        ]);
         Report { title: format!("Edge-weight intervals for {name}"), blocks }
     }
 }

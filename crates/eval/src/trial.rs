@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use edgecp_method::{Calibrated, Error, Fold, Folds, Interval};
+use edgecp_graph::{Question, Questions};
+use edgecp_method::{Calibrated, Error, Fold, Folds, Interval, Standing};
 
 use crate::Metrics;
 
@@ -12,6 +13,8 @@ pub struct Trial {
     pub model: Calibrated,
     /// Its interval for each test edge.
     pub intervals: Vec<Interval>,
+    /// What stands behind each.
+    pub standings: Vec<Standing>,
     /// Their scores.
     pub metrics: Metrics,
     /// The time to train, calibrate and answer. A shared model counts for each method in full.
@@ -25,12 +28,24 @@ impl Trial {
         folds: &Folds,
         test: &Fold,
     ) -> Result<Self, Error> {
+        let questions = Questions::about_edges(&folds.training().graph, &test.edges);
+        Self::run_on(fit, folds, &questions.to_vec(), &test.weights)
+    }
+
+    /// The same for any questions, whose weights are the `truth`.
+    pub fn run_on(
+        fit: impl FnOnce(&Folds) -> Result<Calibrated, Error>,
+        folds: &Folds,
+        questions: &[Question],
+        truth: &[f64],
+    ) -> Result<Self, Error> {
         let start = Instant::now();
         let saved = folds.training().time_saved();
         let model = fit(folds)?;
-        let intervals = model.edge_intervals(&test.edges, model.alpha())?;
+        let (intervals, standings): (Vec<_>, _) =
+            model.answers(questions, model.alpha())?.into_iter().unzip();
         let seconds = (start.elapsed() + folds.training().time_saved() - saved).as_secs_f64();
-        let metrics = Metrics::new(&intervals, &test.weights, model.alpha());
-        Ok(Self { model, intervals, metrics, seconds })
+        let metrics = Metrics::new(&intervals, truth, model.alpha());
+        Ok(Self { model, intervals, standings, metrics, seconds })
     }
 }

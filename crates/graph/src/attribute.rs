@@ -97,8 +97,8 @@ impl Attribute {
         Self { values, ..self }
     }
 
-    /// The same column with other values.
-    pub(crate) fn with_values(&self, values: Vec<f64>) -> Self {
+    /// The same column with other values, which for categories are positions among the same ones.
+    pub fn with_values(&self, values: Vec<f64>) -> Self {
         let Self { name, value_type, categories, .. } = self;
         Self { name: name.clone(), value_type: *value_type, values, categories: categories.clone() }
     }

@@ -112,6 +112,12 @@ impl Graph {
         self.ends.binary_search(&self.kind.arrange(ends)).ok().map(|edge| edge as u32)
     }
 
+    /// The edge that leads the other way between two nodes. Only a directed graph has one.
+    pub fn reverse(&self, [source, target]: [u32; 2]) -> Option<u32> {
+        let can_have_one = self.kind == Kind::Directed && source != target;
+        can_have_one.then(|| self.edge([target, source])).flatten()
+    }
+
     /// Columns with a value for each node.
     pub fn node_attributes(&self) -> &[Attribute] {
         &self.node_attributes

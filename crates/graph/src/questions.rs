@@ -2,23 +2,44 @@
 
 use crate::Graph;
 
-/// One pair of a graph's nodes.
+/// One pair of nodes.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Question<'a> {
-    /// The two nodes, in the order in which the graph would store them.
+    /// The two nodes, in the order in which the graph would store them. Numbers after the graph's last
+    /// node stand for the `newcomers`.
     pub ends: [u32; 2],
     /// The graph's edge between them, if it has one.
     pub edge: Option<u32>,
     /// The pair's value of each of the graph's edge attributes. A gap is NaN.
     pub attributes: &'a [f64],
+    /// Nodes that are not in the graph, each with its value of each of the graph's node attributes.
+    pub newcomers: &'a [Vec<f64>],
 }
 
 impl Question<'_> {
-    /// Whether the question's nodes, edge and attributes are within a graph.
+    /// Whether the question's nodes, edge and attributes suit a graph.
     pub fn fits(&self, graph: &Graph) -> bool {
-        self.ends.iter().all(|&end| (end as usize) < graph.node_count())
+        let is_node = |end: usize| match self.newcomer(graph, end) {
+            Some(values) => values.len() == graph.node_attributes().len(),
+            None => (self.ends[end] as usize) < graph.node_count(),
+        };
+        (0..2).all(is_node)
             && self.edge.is_none_or(|edge| (edge as usize) < graph.edge_count())
             && self.attributes.len() == graph.edge_attributes().len()
+    }
+
+    /// The attributes of the first or the second end, if that is not in the graph.
+    pub fn newcomer(&self, graph: &Graph, end: usize) -> Option<&[f64]> {
+        let position = (*self.ends.get(end)? as usize).checked_sub(graph.node_count())?;
+        self.newcomers.get(position).map(Vec::as_slice)
+    }
+
+    /// An end's value of the graph's node attribute at a position. A gap is NaN.
+    pub fn node_value(&self, graph: &Graph, end: usize, column: usize) -> f64 {
+        let in_graph =
+            || graph.node_attributes().get(column)?.values().get(*self.ends.get(end)? as usize);
+        let value = self.newcomer(graph, end).map_or_else(in_graph, |values| values.get(column));
+        value.copied().unwrap_or(f64::NAN)
     }
 
     /// The ends of each question.
@@ -32,13 +53,14 @@ impl Question<'_> {
 pub struct Questions {
     pairs: Vec<([u32; 2], Option<u32>)>,
     attributes: Vec<f64>,
+    newcomers: Vec<Vec<f64>>,
 }
 
 impl Questions {
     /// Asks about edges of the graph. A number that is none of its edges gives a question that does
     /// not [fit](Question::fits) it.
     pub fn about_edges(graph: &Graph, edges: &[u32]) -> Self {
-        let mut questions = Self { pairs: Vec::with_capacity(edges.len()), attributes: Vec::new() };
+        let mut questions = Self { pairs: Vec::with_capacity(edges.len()), ..Self::default() };
         for &edge in edges {
             let ends = graph.ends().get(edge as usize).copied().unwrap_or([u32::MAX; 2]);
             let value = |column: usize| graph.edge_attributes()[column].values().get(edge as usize);
@@ -48,7 +70,12 @@ impl Questions {
         questions
     }
 
-    /// Adds a pair of the graph's nodes, with the edge between them if there is one. `attribute`
+    /// No questions yet, about a graph and these [`newcomers`](Question::newcomers).
+    pub fn with_newcomers(newcomers: Vec<Vec<f64>>) -> Self {
+        Self { newcomers, ..Self::default() }
+    }
+
+    /// Adds a pair of nodes, with the edge between them if there is one. `attribute`
     /// gives the pair's value of the graph's edge attribute at a position.
     pub fn push(
         &mut self,
@@ -78,6 +105,7 @@ impl Questions {
             ends,
             edge,
             attributes: &self.attributes[row * width..][..width],
+            newcomers: &self.newcomers,
         };
         self.pairs.iter().enumerate().map(question).collect()
     }

@@ -166,6 +166,34 @@ impl WeightedGraph {
         Self { weights: Arc::new(weights), ..self.clone() }.with_blanks_listed()
     }
 
+    /// The same nodes, without the given edges and their rows.
+    pub fn without_edges(&self, edges: &[u32]) -> Self {
+        let mut is_kept = vec![true; self.graph.edge_count()];
+        for &edge in edges {
+            is_kept.get_mut(edge as usize).into_iter().for_each(|is_kept| *is_kept = false);
+        }
+        let kept: Vec<_> = (0..is_kept.len()).filter(|&edge| is_kept[edge]).collect();
+        let of_kept = |values: &[f64]| kept.iter().map(|&edge| values[edge]).collect();
+        let renumbered = |row: &Row| {
+            let edge = kept.binary_search(&(row.edge() as usize)).ok()?;
+            Some(Row::new(edge as u32, row.is_reversed()))
+        };
+        let mut graph = Graph::clone(&self.graph);
+        graph.ends = kept.iter().map(|&edge| graph.ends[edge]).collect();
+        for column in &mut graph.edge_attributes {
+            *column = column.with_values(of_kept(column.values()));
+        }
+        let rows = self.rows.iter().filter_map(renumbered).collect();
+        Self::new(graph.into(), of_kept(&self.weights), rows, self.provenance.clone())
+    }
+
+    /// The edges in the order of their first rows.
+    pub fn edges_by_row(&self) -> Vec<u32> {
+        let mut is_listed = vec![false; self.graph.edge_count()];
+        let is_first = |&edge: &u32| !std::mem::replace(&mut is_listed[edge as usize], true);
+        self.row_edges().filter(is_first).collect()
+    }
+
     /// Replaces the node attributes. Each has a value for each node, in the graph's numbering.
     pub fn set_node_attributes(&mut self, mut columns: Vec<Attribute>) -> Result<(), Error> {
         columns.iter().try_for_each(|column| column.check_length(self.graph.node_count()))?;

@@ -17,10 +17,12 @@
 //! # Ok::<(), edgecp_linalg::ShapeError>(())
 //! ```
 
+mod cholesky;
 mod matmul;
 mod mlp;
 mod vector;
 
+pub use cholesky::{Cholesky, ridge};
 pub use matmul::{Left, Start, matmul, transpose};
 pub use mlp::{Layer, Mlp, ShapeError, Trace};
 pub use vector::{LANES, dot, exp, greater, lesser, reduce, vectorized};

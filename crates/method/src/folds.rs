@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use edgecp_conformal::Alpha;
-use edgecp_graph::{Graph, Scope, Split, WeightedGraph, generator};
+use edgecp_graph::{Graph, Split, WeightedGraph, generator};
 use rand::seq::SliceRandom;
 
-use crate::{Error, Progress};
+use crate::{Error, Progress, Shift};
 
 /// Edges and their weights.
 #[derive(Debug, Clone, Default)]
@@ -59,26 +59,6 @@ pub struct Settings {
     pub progress: Progress,
 }
 
-/// How the questions differ from a random sample of the edges. It is made without any weight.
-#[derive(Debug, Clone)]
-pub struct Shift {
-    /// For each edge of the graph, how much more often edges like it are asked about than known.
-    /// For a calibration edge, it is what remains of that after the fold was drawn by it.
-    pub importance: Vec<f32>,
-    /// For each scope, the share of the questions that belong to nodes whose weights in that scope
-    /// are blank as a whole.
-    pub blank_nodes: Vec<(Scope, f64)>,
-    /// How many questions have a degree or an attribute value in a range where no known edge is.
-    pub unmatched: usize,
-}
-
-impl Shift {
-    /// The share of the questions that belong to such nodes in any scope.
-    pub fn cold_share(&self) -> f64 {
-        self.blank_nodes.iter().map(|(_, share)| share).sum()
-    }
-}
-
 /// All that training may see: the graph, and the weights of the training edges alone.
 ///
 /// It is only ever lent out by [`Folds::training`], so its fields can be read but not replaced.
@@ -97,6 +77,8 @@ pub struct Training {
     /// Whether the questions were drawn together with the folds, as a split's test edges are, and
     /// so are known to be like the calibration edges.
     pub(crate) questions_are_drawn: bool,
+    /// For each edge, whether the user has no weight for it.
+    pub(crate) is_blank: Vec<bool>,
     shared: Mutex<Shared>,
 }
 
@@ -184,6 +166,7 @@ impl Folds {
             settings,
             shift: None,
             questions_are_drawn: !split.test.is_empty(),
+            is_blank: data.weights().iter().map(|weight| weight.is_nan()).collect(),
             shared: Mutex::default(),
         };
         Ok(Self { training, calibration: Fold::new(data, &split.calibration)? })

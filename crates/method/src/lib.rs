@@ -20,18 +20,24 @@
 
 mod calibrated;
 mod error;
-mod familiar;
 mod folds;
 mod method;
 mod progress;
 mod range;
+mod shift;
+mod standing;
 mod stored;
+mod support;
+mod view;
 
 pub use calibrated::Calibrated;
 pub use edgecp_conformal::{Alpha, Interval, InvalidAlpha};
 pub use error::Error;
-pub use folds::{Fold, Folds, Settings, Shift, Training};
+pub use folds::{Fold, Folds, Settings, Training};
 pub use method::{Coverage, Forecaster, Method, Origin, Tuning};
 pub use progress::{Cancel, Progress};
 pub use range::{NO_MODEL, Range, outer_rungs};
+pub use shift::{Pattern, Shift, improbable_size};
+pub use standing::{Doubt, Guarantee, Standing};
 pub use stored::{Array, Arrays, Element, Recipe};
+pub use view::{End, NODE_PARTS, View, node_part};

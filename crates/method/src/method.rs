@@ -3,7 +3,7 @@
 use edgecp_conformal::{Alpha, Grid, Ladder};
 use edgecp_graph::Question;
 
-use crate::{Arrays, Calibrated, Error, Fold, Folds, NO_MODEL, Recipe, Training};
+use crate::{Arrays, Calibrated, Error, Fold, Folds, NO_MODEL, Progress, Recipe, Training, View};
 
 /// A trained model, before calibration.
 pub trait Forecaster: Send + Sync {
@@ -24,6 +24,23 @@ pub trait Forecaster: Send + Sync {
     /// Whether it can answer a pair that is no edge of the graph.
     fn answers_new_pairs(&self) -> bool {
         true
+    }
+
+    /// Whether it has a forecaster [for each view](Self::in_view).
+    fn has_views(&self) -> bool {
+        false
+    }
+
+    /// The forecaster for questions in a view, which it may have to train first.
+    ///
+    /// A question that is an edge stands in for a new one. Its new ends must be answered by a model
+    /// that never trained on their [part](crate::node_part) of the nodes.
+    fn in_view(
+        &self,
+        _view: View,
+        _progress: &Progress,
+    ) -> Result<Box<dyn Forecaster + '_>, Error> {
+        Err(Error::Inconsistent("views"))
     }
 
     /// Whether it reads the questions' attributes.

@@ -70,10 +70,15 @@ impl Range {
         self.sorted[((share * last as f64).round() as usize).min(last)]
     }
 
+    /// The range that leaves out a share `miss` of the weights, as two equal tails.
+    pub(crate) fn central(&self, miss: f64) -> [f64; 2] {
+        [self.quantile(miss / 2.0), self.quantile(1.0 - miss / 2.0)]
+    }
+
     /// Ranges that leave out equal tails. They hold up better than the shortest one for edges
     /// that are unlike the known ones.
     pub(crate) fn central_ladder(&self, alpha: Alpha) -> Ladder {
-        self.ladder(alpha, |miss| [self.quantile(miss / 2.0), self.quantile(1.0 - miss / 2.0)])
+        self.ladder(alpha, |miss| self.central(miss))
     }
 
     /// The shortest range that leaves out a share `miss` of the weights.

@@ -127,7 +127,7 @@ fn a_method_without_a_guarantee_is_read_at_score_one_and_its_own_alpha() {
 fn a_shift_weights_the_scores() {
     // Only the scores up to 10 count, and 80% of them and a new case lie within 9.
     let importance = (0..=100).map(|edge| f32::from(edge <= 10)).collect();
-    let shift = Shift { importance, blank_nodes: Vec::new(), unmatched: 0 };
+    let shift = Shift { importance, ..Shift::default() };
     let model = ZERO.fit(&folds().with_shift(Some(shift))).unwrap();
     assert_eq!(upper_bound(&model, 0.2).unwrap(), 9.0);
 }

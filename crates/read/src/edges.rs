@@ -116,7 +116,7 @@ fn edge_list(
     options: &ReadOptions,
 ) -> Result<(EdgeList, Summary, [usize; 2]), Fault> {
     let given = [&options.source, &options.target, &options.weight].map(Option::as_deref);
-    let is_matrix = options.matrix || matrix::agreeing_labels(&document.rows).is_some();
+    let is_matrix = options.matrix || matrix::labels_agree(&document.rows);
     let notes = if is_matrix { matrix::into_cells(document, options)? } else { Vec::new() };
     let Document { rows, declared, .. } = &*document;
 
@@ -177,7 +177,7 @@ fn build(
     summary.notes.push("the matrix is symmetric, and is read as undirected");
     list.kind = Kind::Undirected;
     if list.repeats == Repeats::Sum {
-        // Both triangles would be added.
+        // Both triangles would be added. Each row gets its own triangle's sum, and equal rows then merge.
         list.weights.iter_mut().zip(data.row_edges()).for_each(|(weight, edge)| {
             *weight = data.weights()[edge as usize];
         });

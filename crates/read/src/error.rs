@@ -82,6 +82,9 @@ pub enum Problem {
     /// The first row counts from 0, as pandas' header does for columns without names.
     #[error("the first row counts 0, 1, 2, and may be a header or a row")]
     NumberedHeader,
+    /// A matrix's first row and column are whole numbers, after an empty corner.
+    #[error("the first row and column may be the matrix's labels, or its values")]
+    OpenLabels,
     /// The first row gives the numbers of nodes and of the rows below it.
     #[error("the first row seems to give the numbers of nodes and edges, and not to be an edge")]
     SizeLine,

@@ -38,6 +38,7 @@ mod values;
 pub use document::AskedRows;
 pub use edges::{Summary, read_edges, read_edges_and_rows};
 pub use error::{Error, Problem};
+pub use nodes::{NodeTable, read_nodes};
 pub use options::{DateOrder, Decimal, ReadOptions};
 pub use pairs::{Pairs, read_pairs, read_pairs_and_rows};
 pub use remedy::Remedy;

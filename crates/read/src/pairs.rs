@@ -4,9 +4,9 @@ use edgecp_graph::Attribute;
 
 use crate::document::{AskedRows, Naming, Rows};
 use crate::error::Fault;
-use crate::roles::{self, Purpose, names};
+use crate::roles::{self, Purpose};
 use crate::values::{Spelling, ids};
-use crate::{Error, ReadOptions, Source, layout};
+use crate::{Error, NodeTable, ReadOptions, Source, layout};
 
 /// Pairs of ids, with any attributes that they have.
 #[derive(Debug, Clone, Default)]
@@ -15,13 +15,15 @@ pub struct Pairs {
     pub ids: Vec<[String; 2]>,
     /// Columns with a value for each pair, named as the graph's edge attributes are.
     pub attributes: Vec<Attribute>,
+    /// The attributes of nodes that are not in the graph.
+    pub nodes: Option<NodeTable>,
 }
 
 impl<Id: Into<String>> FromIterator<(Id, Id)> for Pairs {
     fn from_iter<I: IntoIterator<Item = (Id, Id)>>(pairs: I) -> Self {
         let ids =
             pairs.into_iter().map(|(source, target)| [source.into(), target.into()]).collect();
-        Self { ids, attributes: Vec::new() }
+        Self { ids, ..Self::default() }
     }
 }
 
@@ -64,19 +66,7 @@ fn read(
     let ends = roles::find_ends(&rows, [source, target, None], Purpose::Pairs)?;
     let [sources, targets] = [ids::read(&rows, ends[0])?, ids::read(&rows, ends[1])?];
     let pair = |row| [sources.get(row).to_owned(), targets.get(row).to_owned()];
-    let mut pairs = Pairs { ids: (0..rows.len()).map(pair).collect(), attributes: Vec::new() };
-
     let spelling = Spelling::new(options, document.declared.points_are_decimal);
-    for attribute in wanted {
-        let name = attribute.name();
-        let columns = || 0..rows.width();
-        let exact = columns().find(|&column| rows.name(column) == name);
-        if let Some(column) =
-            exact.or_else(|| columns().find(|&c| names::matches(name, rows.name(c))))
-        {
-            let read = spelling.attribute_as(attribute.value_type(), name, rows.values(column));
-            pairs.attributes.push(read.map_err(|(row, problem)| rows.fault(row, problem))?);
-        }
-    }
-    Ok((pairs, rows, ends))
+    let attributes = roles::attributes_like(&rows, wanted, spelling)?;
+    Ok((Pairs { ids: (0..rows.len()).map(pair).collect(), attributes, nodes: None }, rows, ends))
 }

@@ -29,7 +29,9 @@ impl Problem {
         let na = |cell: &str| remedy("na", &[cell], "if it stands for a blank");
         match self {
             Self::SavedModel => vec![remedy("model", &[], "to answer with it")],
-            Self::NumberedHeader => vec![remedy("header", &["yes", "no"], "to say which")],
+            Self::NumberedHeader | Self::OpenLabels => {
+                vec![remedy("header", &["yes", "no"], "to say which")]
+            }
             Self::SizeLine => vec![
                 remedy("header", &["yes"], "to pass over it"),
                 remedy("header", &["no"], "if it is an edge"),

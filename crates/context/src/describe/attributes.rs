@@ -1,10 +1,11 @@
 //! The user's attributes of the edge and of its ends.
 
 use edgecp_graph::{Attribute, Graph, Question};
-use edgecp_linalg::dot;
+use edgecp_method::End;
 use edgecp_train::Encoding;
 
-use super::{Describer, Rows, Surroundings, View};
+use super::wide::Profile;
+use super::{Describer, Rows, Subject, Surroundings};
 
 /// The most edges at an end that are compared with the described one, so that a hub costs no more
 /// than any node.
@@ -57,18 +58,18 @@ impl Column {
         matches!(self.encoding, Encoding::Numeric { .. })
     }
 
-    /// A value's inputs, and for a category its mean scaled weight. The described edge's `own`
-    /// scaled weight was counted once for each of its `own_codes`, and is taken out again.
-    fn describe(&self, value: f64, own: f32, own_codes: &[f64], rows: &mut Rows) {
+    /// A value's inputs, and for a category its mean scaled weight. `unseen` has the weights to leave out
+    /// of that, each as the category that they were counted for, their sum and their number.
+    fn describe(&self, value: f64, unseen: &[(f64, [f64; 2])], rows: &mut Rows) {
         self.encoding.encode(value, &mut rows.features);
         if self.is_numeric() {
             return;
         }
         let totals = self.by_category.get(value as usize).filter(|_| !value.is_nan());
         let [mut sum, mut count] = totals.copied().unwrap_or_default();
-        for _ in own_codes.iter().filter(|&&code| code == value && own.is_finite()) {
-            sum -= f64::from(own);
-            count -= 1.0;
+        for (_, [own_sum, own_count]) in unseen.iter().filter(|(code, _)| *code == value) {
+            sum -= own_sum;
+            count = (count - own_count).max(0.0);
         }
         rows.feature((sum / (count + CATEGORY_PRIOR)) as f32);
         rows.count(count as f32);
@@ -98,26 +99,72 @@ fn node_columns<'a>(graph: &'a Graph, stored: &'a Surroundings) -> &'a [Attribut
 }
 
 impl Describer {
-    pub(super) fn describe_attributes(&self, view: &View, question: &Question, rows: &mut Rows) {
+    pub(super) fn describe_attributes(
+        &self,
+        subject: &Subject,
+        question: &Question,
+        rows: &mut Rows,
+    ) {
         let own = question.edge.map_or(f32::NAN, |edge| self.stored.scaled_weights[edge as usize]);
+        let own = if own.is_finite() { [own.into(), 1.0] } else { [0.0; 2] };
         let columns = self.attributes.edges.iter().zip(self.graph.edge_attributes());
         let mut compared = 0;
         for ((column, stored), &value) in columns.zip(question.attributes) {
-            let own_code = question.edge.map(|edge| stored.values()[edge as usize]);
-            column.describe(value, own, own_code.as_slice(), rows);
+            let unseen = question.edge.map(|edge| (stored.values()[edge as usize], own));
+            column.describe(value, unseen.as_slice(), rows);
             if column.is_numeric() && compared < COMPARING {
                 compared += 1;
-                (0..2).for_each(|end| self.compare_at_end(view, end, stored.values(), value, rows));
+                (0..2).for_each(|end| {
+                    self.compare_at_end(subject, end, stored.values(), value, rows)
+                });
             }
         }
+        if !self.attributes.nodes.is_empty() {
+            self.describe_node_attributes(subject, question, own, rows);
+        }
+    }
+
+    /// What is seen of an end's attributes.
+    fn profile(&self, subject: &Subject, question: &Question, end: usize) -> Profile<'_> {
+        let asked_end = if subject.is_swapped { 1 - end } else { end };
+        let columns = 0..self.graph.node_attributes().len();
+        let values = || match subject.seen[end] {
+            End::Bare => vec![f64::NAN; columns.len()],
+            _ => columns.clone().map(|c| question.node_value(&self.graph, asked_end, c)).collect(),
+        };
+        let is_stored = subject.seen[end] != End::Bare && subject.nodes[end] != super::NOWHERE;
+        match &self.stored.node_summary {
+            None => Profile::plain(values()),
+            Some(summary) if is_stored => summary.of_node(subject.nodes[end] as usize),
+            Some(summary) => summary.of_values(&values()),
+        }
+    }
+
+    /// `own` is the sum and the number of the described edge's own known scaled weights.
+    fn describe_node_attributes(
+        &self,
+        subject: &Subject,
+        question: &Question,
+        own: [f64; 2],
+        rows: &mut Rows,
+    ) {
+        let profiles = [0, 1].map(|end| self.profile(subject, question, end));
+        let unseen = [0, 1].map(|end| match subject.seen[end] {
+            End::Linked => own,
+            _ => {
+                let [sum, count] = self.other_weights(subject, end);
+                [sum + own[0], count + own[1]]
+            }
+        });
         let mut squares = 0.0;
-        for (column, stored) in
-            self.attributes.nodes.iter().zip(node_columns(&self.graph, &self.stored))
-        {
-            let values = view.ends.map(|end| stored.values()[end as usize]);
+        let stored = node_columns(&self.graph, &self.stored);
+        for (at, (column, stored)) in self.attributes.nodes.iter().zip(stored).enumerate() {
+            let values = profiles.each_ref().map(|profile| profile.values[at]);
+            let code = |end: usize| stored.values().get(subject.nodes[end] as usize).copied();
+            let unseen = [0, 1].map(|end| (code(end).unwrap_or(f64::NAN), unseen[end]));
             let starts = values.map(|value| {
                 let start = rows.features.len();
-                column.describe(value, own, &values, rows);
+                column.describe(value, &unseen, rows);
                 start
             });
             if column.is_numeric() {
@@ -129,25 +176,31 @@ impl Describer {
             }
         }
         rows.feature((squares + LEAST_SQUARED_DISTANCE).ln());
-        if let Some(summary) = &self.stored.node_summary {
-            let [a, b] = view.ends.map(|end| &summary.points[end as usize]);
-            let (product, [a_squared, b_squared]) = (dot(a, b), [dot(a, a), dot(b, b)]);
-            let distance = (a_squared + b_squared - 2.0 * product).max(0.0).sqrt();
-            rows.features([product, product / (a_squared * b_squared).sqrt(), distance]);
+        if self.stored.node_summary.is_some() {
+            profiles[0].compare(&profiles[1], rows);
         }
     }
 
     /// The scaled weights of the edges at an end whose attribute is nearest to `value`, and the
     /// share of that end's edges with a lower one.
-    fn compare_at_end(&self, view: &View, end: usize, values: &[f64], value: f64, rows: &mut Rows) {
+    fn compare_at_end(
+        &self,
+        subject: &Subject,
+        end: usize,
+        values: &[f64],
+        value: f64,
+        rows: &mut Rows,
+    ) {
         let mut nearest = [(f64::INFINITY, f32::NAN); NEAREST];
         let mut lower = 0.0;
         let mut all = 0.0;
-        let others =
-            self.adjacency.around(view.ends[end]).filter(|&(node, _)| node != view.ends[1 - end]);
+        let others = self
+            .adjacency
+            .around(subject.ends[end])
+            .filter(|&(node, _)| node != subject.nodes[1 - end]);
         for (_, link) in others.take(COMPARED) {
             let offset = values[link.edge as usize] - value;
-            let scaled = view.scaled(end, link);
+            let scaled = link.scaled(end);
             lower += f32::from(offset < 0.0) + 0.5 * f32::from(offset == 0.0);
             all += f32::from(!offset.is_nan());
             if offset.abs() < nearest[NEAREST - 1].0 && !scaled.is_nan() {

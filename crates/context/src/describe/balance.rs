@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Describer, Hidden, Rows, View};
+use super::{Describer, NOWHERE, Rows, Subject};
 use crate::adjacency::{ABSENT, Adjacency};
 use crate::transform::Transform;
 
@@ -59,27 +59,22 @@ pub(super) fn of_nodes(adjacency: &Adjacency, transform: &Transform) -> Vec<Bala
 }
 
 impl Describer {
-    pub(super) fn describe_balance(&self, view: &View, rows: &mut Rows) {
+    pub(super) fn describe_balance(&self, subject: &Subject, rows: &mut Rows) {
         let transform = &self.stored.transform;
-        let [forward, reverse] = view.link.scaled_weights;
-        let shown = if view.hidden.contains(&Hidden::All) && reverse != ABSENT {
-            f32::NAN
-        } else {
-            reverse
-        };
+        let shown = subject.reverse;
         rows.features([f32::from(shown == ABSENT), f32::from(shown.is_nan())]);
         rows.anchor(shown);
         let returning = flow(shown, transform);
-        let estimates = [([forward, reverse], 1.0), ([reverse, forward], -1.0)];
         let mut scaled_weights = [0.0; 2];
-        for (end, (pair, sign)) in estimates.into_iter().enumerate() {
-            let mut balance = self.balances[view.ends[end] as usize];
-            balance.add(pair, -1.0, transform);
-            // A balance in which nothing is settled says nothing, and that is how a hidden end
-            // looks.
-            let blind =
-                balance.unsettled > 0.0 && balance.unsettled >= f64::from(view.degrees[end]) - 1.0;
-            let visible = if blind || view.hidden[end] != Hidden::Nothing { f64::NAN } else { 1.0 };
+        for (end, sign) in [1.0, -1.0].into_iter().enumerate() {
+            let own = subject.link_at(end).scaled_weights;
+            let mut balance =
+                self.balances.get(subject.ends[end] as usize).copied().unwrap_or_default();
+            balance.add([own[end], own[1 - end]], -1.0, transform);
+            // A balance in which nothing is settled says nothing.
+            let blind = balance.unsettled > 0.0
+                && balance.unsettled >= f64::from(subject.degrees[end]) - 1.0;
+            let visible = if blind || subject.ends[end] == NOWHERE { f64::NAN } else { 1.0 };
             let surplus = sign * balance.surplus * visible;
             scaled_weights[end] = transform.scaled_from_relative(returning + surplus);
             rows.anchor(scaled_weights[end]);

@@ -3,7 +3,7 @@
 use edgecp_method::{Error, Progress};
 use rayon::prelude::*;
 
-use super::{Describer, Hidden, Rows, Surroundings, View};
+use super::{Describer, NOWHERE, Rows, Subject, Surroundings};
 use crate::adjacency::{ABSENT, Adjacency, Link};
 
 /// Keeps rounding in a variance's difference of squares from showing through the root.
@@ -143,30 +143,55 @@ impl NeighbourSums {
 }
 
 impl Describer {
-    /// Whether an end has a known weight apart from those to the other end.
-    pub(super) fn has_other_weights(&self, view: &View, end: usize) -> bool {
-        self.ends.known_apart_from(view.ends[end], view.link)[1] > 0.0
+    /// An end's sums over its edges that point the way of the described one if `along`, and else against
+    /// it; their known scaled weights in order; and the scaled weight towards the other end among those.
+    fn edges_at(&self, subject: &Subject, end: usize, along: bool) -> (Sums, &[f32], f32) {
+        let direction = if along { end } else { 1 - end };
+        let (sums, sorted) = &self.ends.directions[direction % self.ends.directions.len()];
+        let node = subject.ends[end];
+        let sums = sums.get(node as usize).copied().unwrap_or_default();
+        let sorted = &sorted[self.adjacency.span(node)][..sums.known as usize];
+        (sums, sorted, subject.link_at(end).scaled_weights[usize::from(!along)])
+    }
+
+    /// How many of those edges have a known weight, apart from the one to the other end.
+    pub(super) fn known_count(&self, subject: &Subject, end: usize, along: bool) -> usize {
+        let (_, sorted, left_out) = self.edges_at(subject, end, along);
+        sorted.len() - usize::from(left_out.is_finite())
+    }
+
+    /// The sum and the number of a node's known scaled weights, apart from those to the other end.
+    pub(super) fn other_weights(&self, subject: &Subject, end: usize) -> [f64; 2] {
+        match subject.nodes[end] {
+            NOWHERE => [0.0; 2],
+            node => self.ends.known_apart_from(node, subject.link),
+        }
+    }
+
+    fn neighbour_sums(&self, subject: &Subject, end: usize) -> NeighbourSums {
+        self.ends.neighbour_sums.get(subject.ends[end] as usize).copied().unwrap_or_default()
     }
 
     /// The share of an end's pairs of neighbours that are linked, given the edge's own triangles.
-    pub(super) fn clustering(&self, view: &View, end: usize, triangles: f32) -> f32 {
-        let closed = self.ends.neighbour_sums[view.ends[end] as usize].overlaps as f32;
-        let degree = view.degrees[end];
-        (closed + 2.0 * view.unlinked * triangles) / (degree * (degree - 1.0)).max(1.0)
+    pub(super) fn clustering(&self, subject: &Subject, end: usize, triangles: f32) -> f32 {
+        let closed = self.neighbour_sums(subject, end).overlaps as f32;
+        let counted = self.stored.overlaps.get(subject.link_at(end).edge as usize).unwrap_or(&0.0);
+        let degree = subject.degrees[end];
+        (closed + 2.0 * (triangles - counted)) / (degree * (degree - 1.0)).max(1.0)
     }
 
-    pub(super) fn describe_ends(&self, view: &View, rows: &mut Rows) {
+    pub(super) fn describe_ends(&self, subject: &Subject, rows: &mut Rows) {
         for end in 0..2 {
-            rows.count(view.degrees[end]);
-            self.describe_weights(view, end, true, rows);
+            rows.count(subject.degrees[end]);
+            self.describe_weights(subject, end, true, rows);
             if self.ends.directions.len() > 1 {
-                self.describe_weights(view, end, false, rows);
+                self.describe_weights(subject, end, false, rows);
             }
-            let mut around = self.ends.neighbour_sums[view.ends[end] as usize];
-            if view.link.edge != Link::NONE.edge {
-                around.add(&self.ends, view.ends[1 - end], view.link, -1.0, &self.stored);
+            let mut around = self.neighbour_sums(subject, end);
+            if subject.link_at(end).edge != Link::NONE.edge {
+                around.add(&self.ends, subject.nodes[1 - end], subject.link, -1.0, &self.stored);
             }
-            let others = f64::from(view.degrees[end]) - 1.0;
+            let others = f64::from(subject.degrees[end]) - 1.0;
             rows.feature(if others > 0.0 {
                 (around.log_degrees / others) as f32
             } else {
@@ -178,17 +203,10 @@ impl Describer {
 
     /// An end's edges that point the way of the described one if `along`, and else against it,
     /// apart from those to the other end.
-    fn describe_weights(&self, view: &View, end: usize, along: bool, rows: &mut Rows) {
-        let direction = if along { end } else { 1 - end };
-        let (sums, sorted) = &self.ends.directions[direction % self.ends.directions.len()];
-        let node = view.ends[end];
-        let left_out = view.link.scaled_weights[usize::from(!along)];
-        let mut sums = sums[node as usize];
-        let sorted = &sorted[self.adjacency.span(node)][..sums.known as usize];
+    fn describe_weights(&self, subject: &Subject, end: usize, along: bool, rows: &mut Rows) {
+        let (mut sums, sorted, left_out) = self.edges_at(subject, end, along);
         sums.add(left_out, -1, &self.stored);
-        let hidden =
-            view.hidden[end] == Hidden::All || (along && view.hidden[end] == Hidden::Along);
-        let count = if hidden { 0 } else { sums.known as usize };
+        let count = sums.known as usize;
         rows.count(count as f32);
         rows.count((sums.edges as usize - count) as f32);
 

@@ -12,12 +12,11 @@ mod wide;
 
 use std::sync::Arc;
 
-use edgecp_graph::{Graph, Kind, Question, Questions, generator};
-use edgecp_method::{Arrays, Error, Progress, Settings};
-use rand::RngExt;
+use edgecp_graph::{Graph, Kind, Question, Questions};
+use edgecp_method::{Arrays, End, Error, Progress, Settings, View};
 pub(crate) use row::{ANCHORS, Rows};
 
-use crate::adjacency::{Adjacency, Link, overlaps, weighted_adjacency};
+use crate::adjacency::{ABSENT, Adjacency, Link, overlaps, weighted_adjacency};
 use crate::effort::Effort;
 use crate::fields::{Factors, Positions};
 use crate::transform::Transform;
@@ -31,9 +30,9 @@ pub(crate) struct Surroundings {
     pub transform: Transform,
     /// Each training edge's scaled weight, and NaN for every other edge.
     pub scaled_weights: Vec<f32>,
-    overlaps: Vec<f32>,
-    factors: Factors,
-    positions: Option<Positions>,
+    overlaps: Arc<Vec<f32>>,
+    factors: Arc<Factors>,
+    positions: Option<Arc<Positions>>,
     /// What stands for the node table, if that is too wide.
     node_summary: Option<Arc<wide::Summary>>,
 }
@@ -48,38 +47,33 @@ pub(crate) struct Describer {
     attributes: attributes::Attributes,
 }
 
-/// Which of an end's weights a description does without, so that training meets such ends.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Hidden {
-    Nothing,
-    /// Those of the edges that point the way of the described one.
-    Along,
-    All,
-}
-
 /// A question as it is described.
-struct View {
-    /// Source and target, or in an undirected graph the end with fewer neighbours first.
+struct Subject {
+    /// Whether the question's ends are swapped, as an undirected one's are to put the lesser first.
+    is_swapped: bool,
+    /// The ends, with [`NOWHERE`] for one that is not in the graph.
+    nodes: [u32; 2],
+    /// What is seen of each.
+    seen: [End; 2],
+    /// The ends whose edges are seen, with [`NOWHERE`] for a new one.
     ends: [u32; 2],
-    hidden: [Hidden; 2],
     /// What joins the first end to the second in the graph.
     link: Link,
+    /// The scaled weight of the reverse edge, as far as it is seen.
+    reverse: f32,
     /// 1 if the graph does not join the two, so that counts lack this pair, and else 0.
     unlinked: f32,
     /// The number of neighbours of each end, the other included.
     degrees: [f32; 2],
 }
 
-impl View {
-    /// The scaled weight of a link at an end, by preference in the described edge's direction.
-    #[inline(always)]
-    fn scaled(&self, end: usize, mut link: Link) -> f32 {
-        match self.hidden[end] {
-            Hidden::Nothing => {}
-            Hidden::Along => link.scaled_weights[end] = f32::NAN,
-            Hidden::All => return f32::NAN,
-        }
-        link.scaled(end)
+/// A node without edges.
+const NOWHERE: u32 = u32::MAX;
+
+impl Subject {
+    /// The link to the other end that an end's sums include.
+    fn link_at(&self, end: usize) -> Link {
+        if self.ends[end] == NOWHERE { Link::NONE } else { self.link }
     }
 }
 
@@ -95,10 +89,10 @@ impl Describer {
         progress.check()?;
         let adjacency = weighted_adjacency(&graph, &scaled_weights);
         progress.check()?;
-        let overlaps = overlaps(&graph, &adjacency, progress)?;
-        let factors = Factors::fit(&adjacency, effort.factor_vectors, settings)?;
+        let overlaps = overlaps(&graph, &adjacency, progress)?.into();
+        let factors = Factors::fit(&adjacency, effort.factor_vectors, settings)?.into();
         let positions = Positions::suit(&graph, &adjacency, &scaled_weights, &transform)
-            .then(|| Positions::fit(&graph, &scaled_weights, &transform, settings))
+            .then(|| Positions::fit(&graph, &scaled_weights, &transform, settings).map(Arc::new))
             .transpose()?;
         let node_summary = wide::Summary::of(&graph, &scaled_weights).map(Arc::new);
         let stored =
@@ -106,16 +100,11 @@ impl Describer {
         Self::index(graph, stored.into(), adjacency, progress)
     }
 
-    /// The same graph with a random `share` of its known weights taken away. The node models are
-    /// kept as they are, since they take the longest to fit.
-    pub fn thinned(&self, share: f64, seed: u64, progress: &Progress) -> Result<Self, Error> {
+    /// The same graph without the weights of some edges. The node models are kept as they are, since
+    /// they take the longest to fit.
+    pub fn without(&self, edges: &[u32], progress: &Progress) -> Result<Self, Error> {
         let mut stored = Surroundings::clone(&self.stored);
-        let mut random = generator(seed, "thinning");
-        stored
-            .scaled_weights
-            .iter_mut()
-            .filter(|_| random.random_bool(share))
-            .for_each(|scaled| *scaled = f32::NAN);
+        edges.iter().for_each(|&edge| stored.scaled_weights[edge as usize] = f32::NAN);
         Self::around(self.graph.clone(), stored, progress)
     }
 
@@ -124,7 +113,7 @@ impl Describer {
             &*self.stored;
         transform.put(arrays);
         arrays.put("scaled_weights", scaled_weights.clone());
-        arrays.put("overlaps", overlaps.clone());
+        arrays.put("overlaps", overlaps.to_vec());
         factors.put(arrays);
         if let Some(positions) = positions {
             positions.put(arrays);
@@ -136,9 +125,9 @@ impl Describer {
         Error::unless(!scaled_weights.iter().any(|scaled| scaled.is_infinite()), "weights")?;
         let stored = Surroundings {
             transform: Transform::take(arrays)?,
-            overlaps: arrays.take_exactly("overlaps", graph.edge_count())?,
-            factors: Factors::take(arrays, graph.node_count())?,
-            positions: Positions::take(arrays, graph.node_count())?,
+            overlaps: arrays.take_exactly("overlaps", graph.edge_count())?.into(),
+            factors: Factors::take(arrays, graph.node_count())?.into(),
+            positions: Positions::take(arrays, graph.node_count())?.map(Arc::new),
             node_summary: wide::Summary::of(&graph, &scaled_weights).map(Arc::new),
             scaled_weights,
         };
@@ -155,7 +144,7 @@ impl Describer {
         let mut rows = Rows::default();
         let first_edge = Questions::about_edges(&self.graph, &[0]);
         for question in first_edge.to_vec().iter().filter(|question| question.fits(&self.graph)) {
-            self.describe(question, [Hidden::Nothing; 2], &mut rows);
+            self.describe(question, View::default(), &mut rows);
         }
         rows.width()
     }
@@ -176,70 +165,73 @@ impl Describer {
         Ok(Self { graph, stored, adjacency, ends, balances, attributes })
     }
 
-    /// Appends a question's row.
-    pub fn describe(&self, question: &Question, hidden: [Hidden; 2], rows: &mut Rows) {
-        let view = self.view(question.ends, hidden);
+    /// Appends a question's row. The question itself lacks the attributes that the view hides.
+    pub fn describe(&self, question: &Question, view: View, rows: &mut Rows) {
+        let subject = self.subject(question, view);
         rows.begin();
-        rows.feature(f32::from(view.ends[0] == view.ends[1]));
-        self.describe_node_models(&view, rows);
-        self.describe_ends(&view, rows);
+        rows.features([question.ends[0] == question.ends[1], view.hides_reverse].map(f32::from));
+        rows.features(subject.seen.map(|seen| f32::from(seen != End::Linked)));
+        self.describe_node_models(&subject, rows);
+        self.describe_ends(&subject, rows);
         if self.graph.kind() != Kind::Bipartite {
-            self.describe_triangles(&view, rows);
+            self.describe_triangles(&subject, rows);
         }
         if self.graph.kind() == Kind::Directed {
-            self.describe_balance(&view, rows);
+            self.describe_balance(&subject, rows);
         }
-        self.describe_attributes(&view, question, rows);
+        self.describe_attributes(&subject, question, rows);
         rows.end();
     }
 
-    fn view(&self, mut ends: [u32; 2], hidden: [Hidden; 2]) -> View {
+    fn subject(&self, question: &Question, view: View) -> Subject {
+        let in_graph =
+            |node: u32| if (node as usize) < self.graph.node_count() { node } else { NOWHERE };
+        let mut nodes = question.ends.map(in_graph);
+        let mut seen = view.ends;
+        let mut ends =
+            [0, 1].map(|end| if seen[end] == End::Linked { nodes[end] } else { NOWHERE });
         let degree = |end: u32| self.adjacency.span(end).len();
-        if self.graph.kind() == Kind::Undirected && degree(ends[0]) > degree(ends[1]) {
+        let is_swapped = self.graph.kind() == Kind::Undirected && degree(ends[0]) > degree(ends[1]);
+        if is_swapped {
+            nodes.reverse();
+            seen.reverse();
             ends.reverse();
         }
-        let link = self.adjacency.link(ends[0], ends[1]);
-        let unlinked = f32::from(link.is_none() && ends[0] != ends[1]);
+        let link = self.adjacency.link(nodes[0], nodes[1]);
+        let unlinked = f32::from(link.is_none() && question.ends[0] != question.ends[1]);
         let link = link.unwrap_or(Link::NONE);
-        View {
-            ends,
-            hidden,
-            link,
-            unlinked,
-            degrees: ends.map(|end| degree(end) as f32 + unlinked),
-        }
+        let hides_reverse = view.hides_reverse || view.has_new_end();
+        let reverse = if hides_reverse { ABSENT } else { link.scaled_weights[1] };
+        let degrees =
+            ends.map(|end| if end == NOWHERE { 1.0 } else { degree(end) as f32 + unlinked });
+        Subject { is_swapped, nodes, seen, ends, link, reverse, unlinked, degrees }
     }
 
     /// What the factors and the positions estimate for the pair.
-    fn describe_node_models(&self, view: &View, rows: &mut Rows) {
+    fn describe_node_models(&self, subject: &Subject, rows: &mut Rows) {
         let Surroundings { factors, positions, transform, .. } = &*self.stored;
-        let [source, target] = view.ends;
-        let [source_hidden, target_hidden] = view.hidden.map(|hidden| hidden == Hidden::All);
-        let mut estimate =
-            factors.estimate(view.ends, view.hidden.map(|hidden| hidden != Hidden::Nothing));
+        let [source, target] = subject.nodes;
+        // The node models may know more of an end than this description is to see.
+        let is_cold = |along: bool| [0, 1].map(|end| self.known_count(subject, end, along) == 0);
+        let mut estimate = factors.estimate([source, target], is_cold(true));
         if self.graph.kind() != Kind::Bipartite {
+            let [source_cold, target_cold] = is_cold(false);
             let [to, from, product] =
-                factors.estimate([target, source], [target_hidden, source_hidden]);
+                factors.estimate([target, source], [target_cold, source_cold]);
             if self.graph.kind() == Kind::Undirected {
                 rows.gap(product, estimate[2]);
                 estimate = [estimate[0] + from, estimate[1] + to, estimate[2] + product]
                     .map(|sum| sum / 2.0);
             } else {
-                let reverse = if source_hidden || target_hidden {
-                    f32::NAN
-                } else {
-                    view.link.scaled_weights[1]
-                };
-                rows.features([to + from + product, reverse - (to + from + product)]);
+                rows.features([to + from + product, subject.reverse - (to + from + product)]);
             }
         }
         rows.anchor(estimate.iter().sum());
         rows.features(estimate);
         if let Some(positions) = positions {
-            let placed = (0..2)
-                .all(|end| view.hidden[end] != Hidden::All && self.has_other_weights(view, end));
+            let placed = (0..2).all(|end| !(is_cold(true)[end] && is_cold(false)[end]));
             let estimates =
-                if placed { positions.estimates(view.ends) } else { [[f32::NAN; 3]; 2] };
+                if placed { positions.estimates(subject.ends) } else { [[f32::NAN; 3]; 2] };
             let scaled_weights =
                 estimates.map(|[distance, ..]| transform.scaled_from_relative(distance.into()));
             for (scaled, [_, errors @ ..]) in scaled_weights.into_iter().zip(estimates) {

@@ -70,14 +70,15 @@ fn describer(data: &WeightedGraph, weights: &[f64]) -> Describer {
     );
     stored.positions = Some(
         Positions::fit(data.graph(), &stored.scaled_weights, &transform, &Settings::default())
-            .unwrap(),
+            .unwrap()
+            .into(),
     );
     Describer::around(data.graph().clone(), stored, &Progress::default()).unwrap()
 }
 
 fn description(describer: &Describer, question: &Question) -> Vec<f32> {
     let mut rows = Rows::default();
-    describer.describe(question, [Hidden::Nothing; 2], &mut rows);
+    describer.describe(question, View::default(), &mut rows);
     [&rows.features[..], &rows.anchors[0]].concat()
 }
 
@@ -121,8 +122,8 @@ proptest! {
         let mut as_pair = describer(&without, without.weights());
         // The factors' rank goes by the number of edges, which is not what is compared here.
         Arc::make_mut(&mut as_pair.stored).factors = as_edge.stored.factors.clone();
-        let before = description(&as_edge, &Question { ends, edge: Some(edge), attributes: &[] });
-        let after = description(&as_pair, &Question { ends, edge: None, attributes: &[] });
+        let before = description(&as_edge, &Question { ends, edge: Some(edge), attributes: &[], newcomers: &[] });
+        let after = description(&as_pair, &Question { ends, edge: None, attributes: &[], newcomers: &[] });
         prop_assert_eq!(first_difference(&before, &after), None);
     }
 }

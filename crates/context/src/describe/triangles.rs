@@ -2,7 +2,7 @@
 
 use edgecp_linalg::{greater, lesser};
 
-use super::{Describer, Rows, View};
+use super::{Describer, Rows, Subject};
 use crate::adjacency::Triangles;
 
 /// A higher power leaves the mean to the few third nodes that are most alike, and makes it noisier.
@@ -91,8 +91,8 @@ struct Sides {
 }
 
 impl Describer {
-    pub(super) fn describe_triangles(&self, view: &View, rows: &mut Rows) {
-        let triangles = Triangles::on(view.ends, &self.adjacency);
+    pub(super) fn describe_triangles(&self, subject: &Subject, rows: &mut Rows) {
+        let triangles = Triangles::on(subject.ends, &self.adjacency);
         let common = triangles.estimate;
         let transform = &self.stored.transform;
         let mut sides = [Sides::default(), Sides::default()];
@@ -102,13 +102,13 @@ impl Describer {
         for slots in triangles.slots() {
             let third = self.ends.summaries[self.adjacency.nodes()[slots[0]] as usize];
             let links = slots.map(|slot| self.adjacency.links()[slot]);
-            let scaled_weights = [0, 1].map(|end| view.scaled(end, links[end]));
+            let scaled_weights = [0, 1].map(|end| links[end].scaled(end));
             let overlaps =
-                links.map(|link| self.stored.overlaps[link.edge as usize] + view.unlinked);
+                links.map(|link| self.stored.overlaps[link.edge as usize] + subject.unlinked);
             for (end, side) in sides.iter_mut().enumerate() {
                 let scaled = scaled_weights[end];
                 let other = 1 - end;
-                let union = third.degree + view.degrees[other] - overlaps[other];
+                let union = third.degree + subject.degrees[other] - overlaps[other];
                 // The Jaccard index of the two nodes' neighbourhoods, each with the node itself.
                 let resemblance = lesser(1.0, (overlaps[other] + 2.0) / union);
                 side.scaled_weights.add(scaled, 1.0);
@@ -140,11 +140,11 @@ impl Describer {
         let scaled_up = common / triangles.slots().len().max(1) as f32;
         rows.count(common);
         rows.count(ALLOCATION_GAIN * resource_allocation * scaled_up);
-        rows.feature(common / (view.degrees[0] + view.degrees[1] - common - 2.0).max(1.0));
+        rows.feature(common / (subject.degrees[0] + subject.degrees[1] - common - 2.0).max(1.0));
         rows.features([degrees.least, degrees.mean(), degrees.most, thirds.mean()]);
         for (end, side) in sides.iter().enumerate() {
-            rows.count((view.degrees[end] - 1.0 - common).max(0.0));
-            rows.feature(self.clustering(view, end, common));
+            rows.count((subject.degrees[end] - 1.0 - common).max(0.0));
+            rows.feature(self.clustering(subject, end, common));
             side.describe(common, rows);
         }
         rows.gap(sides[0].most_resembling.scaled, sides[1].most_resembling.scaled);

@@ -1,12 +1,17 @@
 //! A short stand-in for a node table with too many columns for a network to learn from.
 //!
 //! It has the columns that go best with the nodes' training weights, and the table's principal
-//! components, through which two nodes are compared as wholes.
+//! components. Two nodes are also compared as wholes, by the similarities of their rows.
+
+use std::borrow::Cow;
 
 use edgecp_graph::{Attribute, Graph, generator};
-use edgecp_linalg::{Left, Start, dot, matmul};
+use edgecp_linalg::{Left, Start, dot, matmul, vectorized};
+use edgecp_train::Scale;
 use rand::RngExt;
 use rayon::prelude::*;
+
+use super::Rows;
 
 /// A table with more columns is summarised. Each column gives a network seven inputs.
 const WIDEST: usize = 32;
@@ -18,16 +23,50 @@ const COMPONENTS: usize = 16;
 /// not be exact.
 const ROUNDS: usize = 4;
 /// No value lies further out than this many deviations, so that no component goes to an outlier.
-const REACH: f64 = 4.0;
-/// Columns for one task of the thread pool.
+const REACH: f32 = 4.0;
+/// Nodes for one task of the thread pool.
 const BLOCK: usize = 256;
 
 #[derive(Debug)]
 pub(crate) struct Summary {
     /// The kept columns, and then the components.
     pub columns: Vec<Attribute>,
-    /// Each node's components.
-    pub points: Vec<[f32; COMPONENTS]>,
+    kept: Vec<usize>,
+    /// How each column is standardised, unless it holds categories.
+    scales: Vec<Option<Scale>>,
+    /// The size of a typical value in any column.
+    unit: f64,
+    /// Each column's part in each component.
+    loadings: Vec<[f32; COMPONENTS]>,
+    /// Each node's row in that unit, as embeddings are meant to be compared, and standardised.
+    rows: [Vec<f32>; 2],
+}
+
+/// What is seen of one node.
+pub(crate) struct Profile<'a> {
+    /// A value for each column of the table, or of its summary.
+    pub values: Vec<f64>,
+    rows: [Cow<'a, [f32]>; 2],
+}
+
+impl Profile<'_> {
+    /// A row of a table that needs no summary.
+    pub fn plain(values: Vec<f64>) -> Self {
+        Self { values, rows: Default::default() }
+    }
+
+    /// The products, cosines and distances of two nodes' rows.
+    pub fn compare(&self, other: &Self, rows: &mut Rows) {
+        for (a, b) in self.rows.iter().zip(&other.rows) {
+            let means = vectorized(
+                #[inline(always)]
+                || [dot(a, b), dot(a, a), dot(b, b)],
+            );
+            let [product, a_squared, b_squared] = means.map(|sum| sum / (a.len() as f32).sqrt());
+            let distance = (a_squared + b_squared - 2.0 * product).max(0.0).sqrt();
+            rows.features([product, product / (a_squared * b_squared).sqrt(), distance]);
+        }
+    }
 }
 
 impl Summary {
@@ -37,32 +76,71 @@ impl Summary {
         if table.len() <= WIDEST {
             return None;
         }
-        let standardised: Vec<_> = table.par_iter().flat_map_iter(standardised).collect();
-        let means = mean_weights(graph, scaled_weights);
-        let relevance = |column: &[f32]| dot(column, &means).abs();
-        let relevances: Vec<_> =
-            standardised.par_chunks(graph.node_count()).map(relevance).collect();
-        let mut order: Vec<_> = (0..table.len()).collect();
-        order.sort_by(|&a, &b| relevances[b].total_cmp(&relevances[a]));
+        let scale = |column: &Attribute| {
+            let present: Vec<_> = column.values().iter().copied().filter(|v| !v.is_nan()).collect();
+            column.categories().is_none().then(|| Scale::of(&present))
+        };
+        let scales: Vec<_> = table.par_iter().map(scale).collect();
+        let sizes = scales.iter().flatten().map(|scale| scale.centre.hypot(scale.spread));
+        let unit = sizes.sum::<f64>() / scales.len() as f64;
+        let (columns, kept, loadings, rows) = Default::default();
+        let mut summary = Self { columns, kept, scales, unit, loadings, rows };
+        summary.rows = [0, 1].map(|form| {
+            let row = |node: usize| {
+                summary.row(form, table.iter().map(move |column| column.values()[node]))
+            };
+            (0..graph.node_count()).into_par_iter().flat_map_iter(row).collect()
+        });
 
-        let points = principal_components(&standardised, graph.node_count());
+        let standardised = &summary.rows[1];
+        let mut relevances = vec![0.0; table.len()];
+        let means = mean_weights(graph, scaled_weights);
+        matmul(&mut relevances, Start::Zero, Left::Plain(&means), standardised, table.len());
+        // Categories cannot be ranked so, and are not in the components, so they come first.
+        let relevance = |at: usize| summary.scales[at].map_or(f32::MAX, |_| relevances[at].abs());
+        let mut order: Vec<_> = (0..table.len()).collect();
+        order.sort_by(|&a, &b| relevance(b).total_cmp(&relevance(a)));
+        summary.kept = order[..KEPT].to_vec();
+        summary.loadings = principal_directions(standardised, table.len());
+
+        let points = project(standardised, &summary.loadings);
         let component = |axis: usize| {
             let values = points.iter().map(|point| f64::from(point[axis])).collect();
             Attribute::numeric(format!("component {axis}"), values)
         };
-        let kept = order[..KEPT].iter().map(|&column| table[column].clone());
-        Some(Self { columns: kept.chain((0..COMPONENTS).map(component)).collect(), points })
+        let kept = summary.kept.iter().map(|&column| table[column].clone());
+        summary.columns = kept.chain((0..COMPONENTS).map(component)).collect();
+        Some(summary)
     }
-}
 
-/// A column with a mean of zero and a deviation of one, and zero for a gap.
-fn standardised(column: &Attribute) -> impl Iterator<Item = f32> {
-    let present: Vec<_> = column.values().iter().copied().filter(|value| !value.is_nan()).collect();
-    let scale = edgecp_train::Scale::of(&present);
-    column.values().iter().map(move |&value| match f64::from(scale.shrink(value)) {
-        scaled if scaled.is_nan() => 0.0,
-        scaled => scaled.clamp(-REACH, REACH) as f32,
-    })
+    /// A node's values in the first or the second form of [`rows`](Self::rows). A gap is the mean.
+    fn row(&self, form: usize, values: impl Iterator<Item = f64>) -> impl Iterator<Item = f32> {
+        values.zip(&self.scales).map(move |(value, scale)| {
+            let Some(scale) = scale else {
+                return 0.0;
+            };
+            let standard =
+                if value.is_nan() { 0.0 } else { scale.shrink(value).clamp(-REACH, REACH) };
+            if form == 0 { (scale.restore(standard) / self.unit) as f32 } else { standard }
+        })
+    }
+
+    pub fn of_node(&self, node: usize) -> Profile<'_> {
+        let width = self.scales.len();
+        let values = self.columns.iter().map(|column| column.values()[node]).collect();
+        Profile {
+            values,
+            rows: self.rows.each_ref().map(|all| all[node * width..][..width].into()),
+        }
+    }
+
+    /// The profile of a node with a value for each column of the table.
+    pub fn of_values(&self, values: &[f64]) -> Profile<'static> {
+        let rows = [0, 1].map(|form| self.row(form, values.iter().copied()).collect::<Vec<_>>());
+        let point = project(&rows[1], &self.loadings)[0].map(f64::from);
+        let values = self.kept.iter().map(|&column| values[column]).chain(point).collect();
+        Profile { values, rows: rows.map(Cow::Owned) }
+    }
 }
 
 /// Each node's mean scaled weight, drawn towards zero where it has few.
@@ -79,50 +157,58 @@ fn mean_weights(graph: &Graph, scaled_weights: &[f32]) -> Vec<f32> {
     totals.into_iter().map(|[sum, count]| sum / count).collect()
 }
 
-/// Each node's coordinates along the main directions of `columns`, which lie one after another.
-fn principal_components(columns: &[f32], nodes: usize) -> Vec<[f32; COMPONENTS]> {
-    let mut random = generator(0, "components");
-    let mut basis: Vec<[f32; COMPONENTS]> =
-        (0..nodes).map(|_| std::array::from_fn(|_| random.random_range(-1.0..1.0))).collect();
-    let mut lengths = [0.0; COMPONENTS];
-    for _ in 0..ROUNDS {
-        // X · Xᵀ · basis, a block of columns at a time, and summed in order.
-        let through_block = |block: &[f32]| {
-            let mut loadings = vec![0.0; block.len() / nodes * COMPONENTS];
-            matmul(
-                &mut loadings,
-                Start::Zero,
-                Left::Plain(block),
-                basis.as_flattened(),
-                COMPONENTS,
-            );
-            let mut part = vec![0.0; nodes * COMPONENTS];
-            matmul(&mut part, Start::Zero, Left::Transposed(block), &loadings, COMPONENTS);
-            part
-        };
-        let parts: Vec<_> = columns.par_chunks(BLOCK * nodes).map(through_block).collect();
-        for (at, value) in basis.as_flattened_mut().iter_mut().enumerate() {
-            *value = parts.iter().map(|part| part[at]).sum();
-        }
-        lengths = orthonormalise(&mut basis);
-    }
-    // A length is the square of the component's singular value.
-    let spreads = lengths.map(|length| (length * nodes as f32 / lengths[0].max(1.0)).sqrt());
-    basis.iter().map(|point| std::array::from_fn(|axis| point[axis] * spreads[axis])).collect()
+/// Each row's coordinates along some directions.
+fn project(rows: &[f32], directions: &[[f32; COMPONENTS]]) -> Vec<[f32; COMPONENTS]> {
+    let mut points = vec![[0.0; COMPONENTS]; rows.len() / directions.len()];
+    matmul(
+        points.as_flattened_mut(),
+        Start::Zero,
+        Left::Plain(rows),
+        directions.as_flattened(),
+        COMPONENTS,
+    );
+    points
 }
 
-/// Gram–Schmidt on the axes. Gives each axis's length before it was made 1.
-fn orthonormalise(points: &mut [[f32; COMPONENTS]]) -> [f32; COMPONENTS] {
+/// The main directions of rows of `width` values.
+fn principal_directions(rows: &[f32], width: usize) -> Vec<[f32; COMPONENTS]> {
+    let mut random = generator(0, "components");
+    let mut directions: Vec<[f32; COMPONENTS]> =
+        (0..width).map(|_| std::array::from_fn(|_| random.random_range(-1.0..1.0))).collect();
+    for _ in 0..ROUNDS {
+        // Xᵀ · X · directions, a block of rows at a time, and summed in order.
+        let through_block = |block: &[f32]| {
+            let points = project(block, &directions);
+            let mut part = vec![0.0; width * COMPONENTS];
+            matmul(
+                &mut part,
+                Start::Zero,
+                Left::Transposed(block),
+                points.as_flattened(),
+                COMPONENTS,
+            );
+            part
+        };
+        let parts: Vec<_> = rows.par_chunks(BLOCK * width).map(through_block).collect();
+        for (at, value) in directions.as_flattened_mut().iter_mut().enumerate() {
+            *value = parts.iter().map(|part| part[at]).sum();
+        }
+        orthonormalise(&mut directions);
+    }
+    directions
+}
+
+/// Gram–Schmidt on the axes.
+fn orthonormalise(points: &mut [[f32; COMPONENTS]]) {
     let product = |points: &[[f32; COMPONENTS]], a: usize, b: usize| {
         points.iter().map(|point| f64::from(point[a]) * f64::from(point[b])).sum::<f64>() as f32
     };
-    std::array::from_fn(|axis| {
+    for axis in 0..COMPONENTS {
         for earlier in 0..axis {
             let overlap = product(points, axis, earlier);
             points.iter_mut().for_each(|point| point[axis] -= overlap * point[earlier]);
         }
         let length = product(points, axis, axis).sqrt();
         points.iter_mut().for_each(|point| point[axis] /= length.max(f32::MIN_POSITIVE));
-        length
-    })
+    }
 }

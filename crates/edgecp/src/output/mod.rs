@@ -16,7 +16,8 @@ pub use table::table_with_rows;
 use crate::{Answer, Error};
 
 /// Endings that promise a format in which nothing is written.
-const UNWRITTEN: [&str; 8] = ["xlsx", "xls", "zip", "bz2", "xz", "zst", "parquet", "pq"];
+const UNWRITTEN: [&str; 11] =
+    ["xlsx", "xls", "ods", "feather", "tar", "zip", "bz2", "xz", "zst", "parquet", "pq"];
 
 /// A format in which a table can be written.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -35,8 +36,14 @@ pub enum Format {
 impl Format {
     /// The format that a file's name asks for: `.parquet`, `.gz`, or else CSV.
     pub fn of(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let ending = path.as_ref().extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let ending_of =
+            |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let ending = ending_of(path.as_ref());
+        let inner = ending_of(&path.as_ref().with_extension(""));
         match ending.as_str() {
+            "gz" if UNWRITTEN.contains(&inner.as_str()) => {
+                Err(Error::UnwrittenFormat(inner + ".gz"))
+            }
             "gz" => Ok(Self::GzippedCsv),
             #[cfg(feature = "parquet")]
             "parquet" | "pq" => Ok(Self::Parquet),
@@ -68,7 +75,7 @@ pub fn write_csv(answers: &[Answer], out: impl Write) -> io::Result<()> {
 }
 
 impl crate::Model {
-    /// Answers as the columns `source`, `target`, `prediction`, `lower` and `upper`. The ids are
+    /// Answers as the columns `source`, `target`, `prediction`, `lower`, `upper` and `guarantee`. The ids are
     /// integers if the graph's were given as such and these are too, and else text.
     pub fn table(&self, answers: &[Answer]) -> Table {
         table::of_answers(answers, self.data.provenance().integer_ids)

@@ -28,6 +28,7 @@ fn answer_columns(answers: &[Answer]) -> Vec<Column> {
         Column::numbers("prediction", answers.iter().map(|answer| answer.prediction)),
         Column::numbers("lower", answers.iter().map(|answer| answer.lower)),
         Column::numbers("upper", answers.iter().map(|answer| answer.upper)),
+        Column::text("guarantee", answers.iter().map(|answer| answer.guarantee.name())),
     ]
 }
 
@@ -38,42 +39,65 @@ fn answer_columns(answers: &[Answer]) -> Vec<Column> {
 /// `input_` before it.
 pub fn table_with_rows(parts: &[AskedRows], answers: &[Answer]) -> Result<Table, Error> {
     let parts: Vec<_> = parts.iter().filter(|part| part.table.row_count() > 0).collect();
-    // For each column: its name, and its position in each part that has it.
-    let mut joined: Vec<(&str, Vec<Option<usize>>)> = Vec::new();
+    let joined = join(&parts);
+    let added = answer_columns(answers);
+    let is_taken = |name: &str| added.iter().any(|column| column.name == name);
+    let own = joined.iter().map(|column| {
+        let mut name = column.name.to_owned();
+        let is_others =
+            |name: &str| name != column.name && joined.iter().any(|other| other.name == name);
+        while is_taken(&name) || is_others(&name) {
+            name.insert_str(0, "input_");
+        }
+        Column::new(name, column.values(&parts))
+    });
+    let own: Vec<_> = own.collect();
+    Ok(Table::new(own.into_iter().chain(added))?)
+}
+
+/// A column of several parts.
+struct Joined<'a> {
+    name: &'a str,
+    /// Its values in each part that has it.
+    parts: Vec<Option<&'a Values>>,
+}
+
+fn join<'a>(parts: &[&'a AskedRows]) -> Vec<Joined<'a>> {
+    let mut joined: Vec<Joined> = Vec::new();
     for (index, part) in parts.iter().enumerate() {
         for (position, column) in part.table.columns().iter().enumerate() {
-            let shared = match part.ends.iter().position(|&end| end == position) {
-                _ if index == 0 => None,
-                Some(end) => Some(parts[0].ends[end]),
-                None => (0..joined.len()).find(|&at| {
-                    let (name, positions) = &joined[at];
-                    *name == column.name
-                        && positions[index].is_none()
-                        && !parts[0].ends.contains(&at)
-                }),
+            let first_ends = parts[0].ends;
+            let as_end =
+                part.ends.iter().position(|&end| end == position).map(|end| first_ends[end]);
+            let is_namesake = |&at: &usize| {
+                joined[at].name == column.name
+                    && joined[at].parts[index].is_none()
+                    && !first_ends.contains(&at)
             };
-            let at = shared.filter(|&at| at < joined.len()).unwrap_or(joined.len());
+            let shared =
+                (index > 0).then(|| as_end.or_else(|| (0..joined.len()).find(is_namesake)));
+            let at = shared.flatten().unwrap_or(joined.len()).min(joined.len());
             if at == joined.len() {
-                joined.push((&column.name, vec![None; parts.len()]));
+                joined.push(Joined { name: &column.name, parts: vec![None; parts.len()] });
             }
-            joined[at].1[index] = Some(position);
+            joined[at].parts[index] = Some(&column.values);
         }
     }
+    joined
+}
 
-    let added = answer_columns(answers);
-    let own = |(name, positions): &(&str, Vec<Option<usize>>)| {
-        let in_part = |index: usize| Some(&parts[index].table.columns()[positions[index]?].values);
-        let gaps = |count: usize| {
-            (0..parts.len()).find_map(in_part).map(|like| like.select(&vec![usize::MAX; count]))
+impl Joined<'_> {
+    /// The values of all parts in turn, with gaps for a part that lacks the column.
+    fn values(&self, parts: &[&AskedRows]) -> Values {
+        let like = self.parts.iter().flatten().next();
+        let gaps = |part: &AskedRows| {
+            like.map(|like| like.select(&vec![like.len(); part.table.row_count()]))
         };
-        let values =
-            |index: usize| in_part(index).cloned().or_else(|| gaps(parts[index].table.row_count()));
-        let prefix = if added.iter().any(|column| column.name == *name) { "input_" } else { "" };
-        Column::new(
-            format!("{prefix}{name}"),
-            Values::concat((0..parts.len()).filter_map(values).collect()),
-        )
-    };
-    let own: Vec<_> = joined.iter().map(own).collect();
-    Ok(Table::new(own.into_iter().chain(added))?)
+        let each = self
+            .parts
+            .iter()
+            .zip(parts)
+            .filter_map(|(own, part)| own.cloned().or_else(|| gaps(part)));
+        Values::concat(each.collect())
+    }
 }

@@ -58,14 +58,14 @@ struct Calibration {
     holds_whole_nodes: bool,
     met_if_cold: Vec<bool>,
     has_gaps: Vec<bool>,
-    unmatched: usize,
+    _unmatched: usize,
     range: Range,
     alpha: f64,
     fixed: bool,
     _thresholds: Option<[f64; 19]>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Range {
     sorted: Vec<f64>,
     grid: [f64; 2],
@@ -73,7 +73,7 @@ struct Range {
 
 #[derive(Deserialize)]
 enum Trained {
-    Context(Context),
+    Context(Box<Context>),
     LatentBand(LatentBand),
     FirstOrder { model: PairModel, norm: u32, floor: f64 },
     Vanilla(PairModel),
@@ -143,7 +143,13 @@ pub(super) fn migrate(file: File) -> Result<new::File, Error> {
     for (&edge, &weight) in calibration.edges.iter().zip(&calibration.weights) {
         *weights.get_mut(edge as usize).ok_or(malformed("a calibration edge is no edge"))? = weight;
     }
-    let settings = new::Settings { method, alpha, seed: 0, left_out: facts.left_out.clone() };
+    let settings = new::Settings {
+        method,
+        alpha,
+        seed: 0,
+        left_out: facts.left_out.clone(),
+        giveaways: Vec::new(),
+    };
     let mut arrays = Arrays::default();
     calibration.put(&mut arrays);
     let forecaster = trained.put(&mut arrays);
@@ -285,11 +291,17 @@ impl Calibration {
         if let Some(importance) = self.importance {
             arrays.put("calibration.importance", importance);
         }
-        arrays.put("calibration.warm", self.warm.into_flattened());
-        arrays.put("calibration.holds_whole_nodes", [self.holds_whole_nodes]);
-        arrays.put("calibration.met_if_cold", self.met_if_cold);
-        arrays.put("calibration.has_gaps", self.has_gaps);
-        arrays.put("calibration.unmatched", [self.unmatched as u32]);
+        arrays.put::<u32>("calibration.random_rows", []);
+        arrays.put("calibration.drifts", [false]);
+        arrays.put("support.warm", self.warm.into_flattened());
+        arrays.put("support.holds_whole_nodes", [self.holds_whole_nodes]);
+        arrays.put("support.met_if_cold", self.met_if_cold);
+        arrays.put("support.improbable_degree", [0u32]);
+        arrays.put("support.has_gaps", self.has_gaps);
+        for holes in ["blank_holes", "pair_holes", "node_holes"] {
+            arrays.put::<f64>(&format!("support.{holes}"), []);
+        }
+        self.range.clone().put(arrays, "calibration.known_range");
         self.range.put(arrays, "calibration.range");
         arrays.put("calibration.alpha", [self.alpha]);
         arrays.put("calibration.fixed", [self.fixed]);

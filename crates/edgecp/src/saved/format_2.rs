@@ -69,6 +69,8 @@ pub(super) struct Settings {
     pub seed: u64,
     /// The edge attributes that the model does without.
     pub left_out: Vec<String>,
+    /// Those of them that give known weights away.
+    pub giveaways: Vec<String>,
 }
 
 /// What training made of the data.

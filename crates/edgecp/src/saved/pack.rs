@@ -5,18 +5,20 @@ use edgecp_method::{Array, Arrays, Calibrated, Progress};
 use edgecp_table::{Categories, Texts};
 
 use super::{RECIPES, format_2 as stored, malformed};
-use crate::{Error, Model, Options};
+use crate::screen::LeftOut;
+use crate::{Error, Model, Options, Pairs};
 
 pub(super) fn pack(model: &Model) -> Result<stored::File, Error> {
     let not_savable = || Error::NotSavable(model.method().into());
-    let (recipe, arrays) = model.calibrated.store().ok_or_else(not_savable)?;
+    let (recipe, arrays) = model.calibrated.store()?.ok_or_else(not_savable)?;
     Ok(stored::File {
         data: pack_data(&model.data, model.lost_weights),
         settings: stored::Settings {
             method: model.method().into(),
             alpha: model.alpha(),
             seed: model.seed,
-            left_out: model.left_out().to_vec(),
+            left_out: model.left_out.names.clone(),
+            giveaways: model.left_out.giveaways.clone(),
         },
         trained: pack_trained(recipe.name, recipe.number, arrays),
     })
@@ -84,6 +86,7 @@ pub(super) fn unpack(file: stored::File, progress: Progress) -> Result<Model, Er
         return Err(refusal("more weights are lost than are missing".into()));
     }
 
+    let left_out = LeftOut { names: settings.left_out, giveaways: settings.giveaways };
     let is_current = |recipe: &&edgecp_method::Recipe| {
         recipe.name == trained.forecaster && recipe.number == trained.recipe
     };
@@ -92,7 +95,11 @@ pub(super) fn unpack(file: stored::File, progress: Progress) -> Result<Model, Er
             let stored::Trained { forecaster, recipe, .. } = trained;
             return Err(refusal(format!("recipe {recipe} of {forecaster:?} is unknown")));
         }
-        let mut model = Model::fit_without(&data, settings.left_out, &options)?;
+        // What this release would leave out is left out too.
+        let mut found = LeftOut::of(&left_out.applied_to(&data), &Pairs::default());
+        found.names.extend(left_out.names);
+        found.giveaways.extend(left_out.giveaways);
+        let mut model = Model::fit_without(&data, found, &options)?;
         model.was_refitted = true;
         return Ok(model);
     };
@@ -102,12 +109,11 @@ pub(super) fn unpack(file: stored::File, progress: Progress) -> Result<Model, Er
         stored::Array::U32(values) => Array::U32(values),
     };
     let arrays = Arrays(trained.arrays.into_iter().map(|(name, a)| (name, unpack(a))).collect());
-    let mut used = data.clone();
-    used.drop_edge_attributes(&settings.left_out);
+    let used = left_out.applied_to(&data);
     let calibrated = Calibrated::restore(used.graph().clone(), recipe, arrays)
         .map_err(|error| refusal(error.to_string()))?
         .with_progress(options.settings().progress);
-    Ok(Model::new(data, lost_weights, settings.left_out, calibrated, &options))
+    Ok(Model::new(data, lost_weights, left_out, calibrated, &options))
 }
 
 /// Builds the graph as any other is built, which checks it.

@@ -6,6 +6,8 @@ pub(crate) mod gml;
 pub(crate) mod graphml;
 pub(crate) mod matrix_market;
 #[cfg(feature = "parquet")]
+mod pandas;
+#[cfg(feature = "parquet")]
 pub(crate) mod parquet;
 mod records;
 #[cfg(feature = "xlsx")]

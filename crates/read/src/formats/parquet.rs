@@ -9,7 +9,7 @@ use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReader
 use parquet::basic::Compression;
 use rayon::prelude::*;
 
-use super::guarded;
+use super::{guarded, pandas};
 use crate::document::{Document, Naming, Rows};
 use crate::error::excerpt;
 use crate::{Problem, limits};
@@ -17,13 +17,19 @@ use crate::{Problem, limits};
 /// Rows that are decoded at once: few enough to be converted while they are in the cache.
 const BATCH: usize = 1 << 16;
 
-pub(crate) fn parse(bytes: &Arc<[u8]>) -> Result<Document, Problem> {
+/// `counts_label_rows` says whether the numbers of a pandas frame's rows are wanted as a column.
+pub(crate) fn parse(bytes: &Arc<[u8]>, counts_label_rows: bool) -> Result<Document, Problem> {
     let bytes = Bytes::from_owner(bytes.clone());
     let columns = guarded("Parquet file", || {
         let metadata = ArrowReaderMetadata::load(&bytes, Default::default()).map_err(damaged)?;
         check(&metadata)?;
         let columns = (0..metadata.schema().fields().len()).into_par_iter();
-        columns.map(|column| read_column(&bytes, &metadata, column)).collect()
+        let columns = columns.map(|column| read_column(&bytes, &metadata, column));
+        let mut columns = columns.collect::<Result<_, _>>()?;
+        if let Some(frame) = metadata.schema().metadata().get("pandas") {
+            pandas::put_index_first(&mut columns, frame, counts_label_rows);
+        }
+        Ok(columns)
     })?;
     let mut document =
         Document::new("Parquet", Rows::new(columns, Places::InOrder, Naming::Header)?);

@@ -41,6 +41,12 @@ impl Cell {
             }
             DataRef::DateTime(serial) => {
                 let (year, month, day, hour, minute, second, milli) = serial.to_ymd_hms_milli();
+                // A time without a date is on the first day of 1970, as in every format.
+                let (year, month, day) = if (0.0..1.0).contains(&serial.as_f64()) {
+                    (1970, 1, 1)
+                } else {
+                    (year, month, day)
+                };
                 let [month, day, hour, minute, second] =
                     [month, day, hour, minute, second].map(|part| part as i8);
                 let nano = i32::from(milli) * 1_000_000;
@@ -92,14 +98,19 @@ fn read_rows(bytes: &[u8]) -> Result<Vec<SheetRow>, Problem> {
     let mut cells = workbook.worksheet_cells_reader(&first_sheet).map_err(damaged)?;
     let mut rows: Vec<SheetRow> = Vec::new();
     let mut count = 0;
-    while let Some(found) = cells.next_cell().map_err(damaged)? {
+    while let Some(found) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
         count += 1;
         limits::check_cells(count, 1, bytes.len())?;
-        let Some(cell) = Cell::new(found.get_value()) else {
+        let (row, column) = found.pos;
+        let number = row.saturating_add(1);
+        if found.formula.is_some() && found.value == DataRef::Empty {
+            return Err(Problem::Malformed(format!(
+                "a formula in row {number} has no saved value; open the workbook in a spreadsheet and save it"
+            )));
+        }
+        let Some(cell) = Cell::new(&found.value) else {
             continue;
         };
-        let (row, column) = found.get_position();
-        let number = row.saturating_add(1);
         match rows.last_mut() {
             Some(last) if last.number == number => last.cells.push((column as usize, cell)),
             _ => rows.push(SheetRow { number, cells: vec![(column as usize, cell)] }),

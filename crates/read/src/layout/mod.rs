@@ -55,7 +55,7 @@ pub(crate) fn parse(
     Ok(document)
 }
 
-#[cfg_attr(not(feature = "xlsx"), expect(unused_variables))]
+#[cfg_attr(not(any(feature = "parquet", feature = "xlsx")), expect(unused_variables))]
 fn parse_bytes(
     format: Binary,
     bytes: &Arc<[u8]>,
@@ -64,7 +64,11 @@ fn parse_bytes(
 ) -> Result<Document, Fault> {
     let (format, advice) = match format {
         #[cfg(feature = "parquet")]
-        Binary::Parquet => return Ok(crate::formats::parquet::parse(bytes)?),
+        Binary::Parquet => {
+            let labels_rows =
+                purpose == Purpose::Nodes || (purpose == Purpose::Edges && options.matrix);
+            return Ok(crate::formats::parquet::parse(bytes, labels_rows)?);
+        }
         #[cfg(not(feature = "parquet"))]
         Binary::Parquet => ("Parquet", "this build lacks the feature `parquet`"),
         #[cfg(feature = "xlsx")]

@@ -130,10 +130,19 @@ impl Sample {
         line.cells.len() >= self.width.min(3)
     }
 
+    /// Whether a cell is a number, or an id that several lines have.
+    pub fn is_id(&self, cell: &str) -> bool {
+        is_number(cell) || self.recurs(cell)
+    }
+
+    fn recurs(&self, cell: &str) -> bool {
+        self.counts.get(cell).is_some_and(|&count| count > 1)
+    }
+
     /// Whether a line starts with a number, or with an id that another line has too.
     pub fn has_id(&self, line: &Line) -> bool {
-        let recurs = |cell: &String| self.counts.get(cell).is_some_and(|&count| count > 1);
-        let is_id = |cell: &String| recurs(cell) || (line.filled() >= 2 && is_number(cell));
+        let is_id =
+            |cell: &String| if line.filled() >= 2 { self.is_id(cell) } else { self.recurs(cell) };
         line.cells.len() <= self.width && line.cells.iter().take(self.ids).any(is_id)
     }
 

@@ -8,7 +8,12 @@ use super::{header, matrix};
 use crate::error::Fault;
 use crate::roles::Purpose;
 use crate::values::numbers::{is_number, is_value};
+use crate::values::{Spelling, is_blank};
 use crate::{Problem, ReadOptions};
+
+/// The fewest cells in a pair's row, and in an edge's.
+const PAIR: usize = 2;
+const EDGE: usize = 3;
 
 /// Where the table starts, and whether it is a matrix.
 pub(super) fn find(
@@ -17,7 +22,7 @@ pub(super) fn find(
     options: &ReadOptions,
 ) -> Result<(Start, bool), Fault> {
     if purpose == Purpose::Edges
-        && let Some(start) = matrix::start(sample, options)
+        && let Some(start) = matrix::start(sample, options)?
     {
         return Ok((start, true));
     }
@@ -31,10 +36,11 @@ pub(super) fn find(
     let told = match purpose {
         Purpose::Edges => options.header,
         Purpose::Pairs if options.pairs_header.is_some() => options.pairs_header,
-        _ => options.header.filter(|_| is_numbered(2)),
+        // The tables of one job mostly come from one program, so the edges' answer holds for all.
+        _ => options.header.filter(|_| is_numbered(PAIR)),
     };
     let settled = match (start.names.is_some(), told) {
-        (false, None) if is_numbered(3) => {
+        (false, None) if is_numbered(EDGE) => {
             return Err(Problem::NumberedHeader.at(sample.lines[first_row].place));
         }
         (false, Some(true)) if first_row < sample.lines.len() => {
@@ -61,7 +67,15 @@ fn by_values(sample: &Sample, options: &ReadOptions) -> Option<Start> {
     let is_row = |&at: &usize| {
         let line = &sample.lines[at];
         let is_full = !sample.has_spaces() && sample.width > 2 && line.filled() == sample.width;
-        !is_numbering(sample, at) && (sample.has_id(line) || (is_full && Some(at) != header))
+        // Above a whole header, "Year, 2020" is a title and no blank row.
+        let is_above_header =
+            header.is_some_and(|h| at < h && sample.lines[h].filled() == sample.width);
+        let has_id = sample.has_id(line)
+            && !(is_above_header
+                && line.filled() == PAIR
+                && !sample.is_id(&line.cells[0])
+                && is_number(&line.cells[1]));
+        !is_numbering(sample, at) && (has_id || (is_full && Some(at) != header))
     };
     match ((0..first).find(is_row), header) {
         (None, Some(at)) => Some(sample.below_header(at)),
@@ -84,7 +98,9 @@ fn first_with_values(sample: &Sample) -> usize {
 fn is_blank_row(sample: &Sample, at: usize, options: &ReadOptions) -> bool {
     let line = &sample.lines[at];
     let is_remark = line.cells[0].starts_with(['#', '%']) && !sample.is_wide_enough(line);
-    let has_users_blank = line.has_after(sample.ids, |cell| options.na.iter().any(|na| na == cell));
+    let has_users_blank = line.has_after(sample.ids, |cell| {
+        !is_blank(cell) && Spelling::new(options, false).is_blank(cell)
+    });
     let is_plainly_blank = line.is_blank_after(sample.ids) && !stands_out(sample, at);
     line.filled() >= 2 && !is_remark && (is_plainly_blank || has_users_blank)
 }

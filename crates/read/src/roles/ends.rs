@@ -7,7 +7,7 @@ use crate::document::{Naming, Rows};
 const ROLES: [&str; 2] = ["source", "target"];
 
 /// With fewer rows, a column of ids is often constant or without repeats by chance.
-const TELLING_ROWS: usize = 10;
+pub(super) const TELLING_ROWS: usize = 10;
 
 /// Each end's column, as far as it is known.
 type Ends = [Option<usize>; 2];

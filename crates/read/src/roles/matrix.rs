@@ -3,6 +3,7 @@
 use edgecp_graph::Kind;
 use edgecp_table::{Categories, Column, Texts, Values};
 
+use super::ends::TELLING_ROWS;
 use super::{names, shapes};
 use crate::document::{Document, Naming, Rows};
 use crate::error::{Fault, excerpt};
@@ -13,6 +14,10 @@ use crate::{Problem, ReadOptions};
 pub(crate) const LEAST_LABELS: usize = 3;
 /// An edge list of numbers alone, without a named weight, is hardly ever this wide.
 const WIDE: usize = 10;
+/// A source, a target and a weight.
+const EDGE_COLUMNS: usize = 3;
+/// Columns whose largest numbers are within this factor seem to measure one thing.
+const ALIKE: f64 = 2.0;
 
 /// Whether a table of unknown columns may well be a matrix. `ids` would otherwise be its ends.
 pub(super) fn is_like_one(rows: &Rows, ids: &[usize]) -> bool {
@@ -27,31 +32,38 @@ pub(super) fn is_like_one(rows: &Rows, ids: &[usize]) -> bool {
     if holds_measures && !shapes::share_ids(ends[0], ends[1]) {
         return true;
     }
+    let has_labels = shapes::has_word(rows.values(0));
+    if has_labels && first > 0 {
+        return true;
+    }
     // Three columns of whole numbers are an edge list, as far as anyone can tell.
-    if ids.len() <= 3 {
+    if ids.len() <= EDGE_COLUMNS {
         return false;
     }
-    let body = usize::from(first > 0 || shapes::has_word(rows.values(0)))..rows.width();
+    let body = usize::from(first > 0 || has_labels)..rows.width();
+    let has_its_shape = body.len() >= WIDE || body.len() == rows.len();
     let sizes = || body.clone().map(|column| shapes::greatest_size(rows.values(column)));
-    let are_alike = || sizes().fold(0.0, f64::max) <= 2.0 * sizes().fold(f64::INFINITY, f64::min);
+    let are_alike = || sizes().fold(0.0, f64::max) <= ALIKE * sizes().fold(f64::INFINITY, f64::min);
+    // Every edge has two ids, and in a graph worth asking about most ids come again.
     let has_holes = || ends.into_iter().any(shapes::has_blank);
-    body.len() >= WIDE || body.len() == rows.len() || has_holes() || are_alike()
+    let id_count = || ends.iter().map(|ids| ids.to_categories().names().len()).sum::<usize>();
+    let hardly_repeat = || {
+        rows.len() >= TELLING_ROWS
+            && 2 * id_count() > 3 * rows.len()
+            && !shapes::share_ids(ends[0], ends[1])
+    };
+    has_its_shape || are_alike() || has_holes() || hardly_repeat()
 }
 
-/// The column whose cells are the names of all the others, which makes the table a matrix.
-pub(crate) fn agreeing_labels(rows: &Rows) -> Option<usize> {
+/// Whether the first column's cells are the names of all the others, which makes the table a matrix.
+pub(crate) fn labels_agree(rows: &Rows) -> bool {
     let is_square = rows.width() == rows.len() + 1 && rows.len() >= LEAST_LABELS;
     if rows.naming != Naming::Header || !is_square {
-        return None;
+        return false;
     }
-    // pandas writes its index last in Parquet.
-    [0, rows.width() - 1].into_iter().find(|&column| {
-        let others = (0..rows.width()).filter(|&other| other != column);
-        let names: Texts = others.map(|other| rows.name(other)).collect();
-        let [down, across] =
-            ids::unify([rows.values(column).to_categories(), Categories::of(&names)]);
-        down.names() == across.names() && down.names().len() == rows.len()
-    })
+    let names: Texts = (1..rows.width()).map(|column| rows.name(column)).collect();
+    let [down, across] = ids::unify([rows.values(0).to_categories(), Categories::of(&names)]);
+    down.names() == across.names() && down.names().len() == rows.len()
 }
 
 /// The column of the rows' labels, if they have any.
@@ -69,7 +81,7 @@ fn label_column(rows: &Rows) -> Option<usize> {
         has_header && !is_number(rows.name(0)) && is_whole && shapes::differs_in_every_row(first)
     };
     let named = || [0, last].into_iter().find(|&column| is_text(column) || is_index(column));
-    agreeing_labels(rows).or_else(named).or_else(|| numbers_rows().then_some(0))
+    labels_agree(rows).then_some(0).or_else(named).or_else(|| numbers_rows().then_some(0))
 }
 
 /// A matrix's labels and values.
@@ -113,7 +125,12 @@ pub(crate) fn into_cells(
             declared.kind = Some(Kind::Undirected);
             notes.push("one triangle is empty, and is taken to mirror the other");
         } else if options.kind == Some(Kind::Undirected) {
+            let count = cells.len();
             cells.retain(|&cell| !is_hole(cell) || mirror(cell).is_none_or(is_hole));
+            notes.extend(
+                (cells.len() < count)
+                    .then_some("holes whose mirror image is known are no questions"),
+            );
         }
     } else {
         declared.kind = Some(Kind::Bipartite);

@@ -109,3 +109,23 @@ pub(crate) fn find_attributes(
     }
     Ok((attributes, unused))
 }
+
+/// The columns that have the name of one of the `wanted` attributes, each read as that one's type.
+pub(crate) fn attributes_like(
+    rows: &Rows,
+    wanted: &[Attribute],
+    spelling: Spelling,
+) -> Result<Vec<Attribute>, Fault> {
+    let by_name: foldhash::HashMap<_, _> =
+        (0..rows.width()).rev().map(|c| (rows.name(c), c)).collect();
+    let mut attributes = Vec::new();
+    for attribute in wanted {
+        let name = attribute.name();
+        let alike = || (0..rows.width()).find(|&column| names::matches(name, rows.name(column)));
+        if let Some(column) = by_name.get(name).copied().or_else(alike) {
+            let read = spelling.attribute_as(attribute.value_type(), name, rows.values(column));
+            attributes.push(read.map_err(|(row, problem)| rows.fault(row, problem))?);
+        }
+    }
+    Ok(attributes)
+}

@@ -23,6 +23,10 @@ const CLEAR: [&str; 8] = [
 ];
 const DAY_FIRST: [&str; 2] = ["%d_%m_%Y", "%d_%m_%y"];
 const MONTH_FIRST: [&str; 2] = ["%m_%d_%Y", "%m_%d_%y"];
+/// A month stands for its first day.
+const MONTHS: [&str; 4] = ["%Y_%m", "%m_%Y", "%B_%Y", "%b_%Y"];
+/// With another year, `1234/05` is more likely a code than a month.
+const MONTH_YEARS: std::ops::Range<i16> = 1800..2200;
 const TIMES: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
 
 /// No date is shorter than `1:30`, or longer than one with nanoseconds and a zone's name.
@@ -73,7 +77,28 @@ fn parse(cell: &str, order: DateOrder) -> Option<DateTime> {
     }
     let cell = cell.strip_suffix(" UTC").unwrap_or(cell);
     let time_alone = || Some(date(1970, 1, 1).to_datetime(parse_time(cell)?));
-    parse_iso(cell).or_else(|| parse_written(cell, order)).or_else(time_alone)
+    let written = || parse_written(without_weekday(cell), order);
+    parse_iso(cell).or_else(written).or_else(|| parse_month(cell)).or_else(time_alone)
+}
+
+fn without_weekday(cell: &str) -> &str {
+    let length =
+        |pattern| BrokenDownTime::parse_prefix(pattern, cell).ok().map(|(_, length)| length);
+    ["%A, ", "%a, "]
+        .into_iter()
+        .find_map(length)
+        .and_then(|length| cell.get(length..))
+        .unwrap_or(cell)
+}
+
+/// Between points, the two parts would be a number.
+fn parse_month(cell: &str) -> Option<DateTime> {
+    let separator = cell.matches(['/', '-', ' ']).next()?;
+    MONTHS.iter().find_map(|pattern| {
+        let parts = BrokenDownTime::parse(pattern.replace('_', separator), cell).ok()?;
+        let year = parts.year().filter(|year| MONTH_YEARS.contains(year))?;
+        Some(Date::new(year, parts.month()?, 1).ok()?.into())
+    })
 }
 
 fn parse_iso(cell: &str) -> Option<DateTime> {
@@ -83,7 +108,10 @@ fn parse_iso(cell: &str) -> Option<DateTime> {
     let has_zone =
         cell.get("2020-01-01".len()..).is_some_and(|time| time.contains(['Z', '+', '-']));
     if has_zone {
-        Some(Offset::UTC.to_datetime(cell.parse::<Timestamp>().ok()?))
+        Some(
+            Offset::UTC
+                .to_datetime(cell.replace(" +", "+").replace(" -", "-").parse::<Timestamp>().ok()?),
+        )
     } else if cell.len() == "2020-01".len() {
         format!("{cell}-01").parse().ok()
     } else {

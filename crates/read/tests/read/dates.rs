@@ -23,6 +23,8 @@ fn every_usual_spelling_gives_the_same_days() {
             ["26 Nov 2020", "1 December 2020"],
             ["Nov 26, 2020", "Dec 1, 2020"],
             ["2020-11-26T00:00:00Z", "2020-12-01T01:00:00+01:00"],
+            ["2020-11-26 01:00:00 +0100", "2020-11-30 19:00:00 -0500"],
+            ["Thu, 26 Nov 2020", "Tuesday, 1 December 2020"],
             ["11/26/2020 12:00 AM", "12/1/2020 0:00"],
         ]
         .map(|cells| (file(cells), DAYS)),
@@ -45,4 +47,15 @@ fn an_open_order_of_day_and_month_must_be_settled() {
 fn a_day_that_does_not_exist_is_an_error() {
     let text = file(["26/11/2020", "27/11/2020"]) + "\nc;d;3;31/11/2020";
     check(&[(text, "!in, line 4: \"31/11/2020\"")]);
+}
+
+#[test]
+fn a_month_is_its_first_day() {
+    let months = [
+        ["2020-11", "2020-12"],
+        ["2020/11", "2020/12"],
+        ["11/2020", "12/2020"],
+        ["Nov 2020", "December 2020"],
+    ];
+    check(&months.map(|cells| (file(cells), "a-b 1, b-c 2, opened=1604188800/1606780800")));
 }

@@ -36,6 +36,7 @@ fn titles_and_comments() {
             "Counts,,\nExported,2020-01-01,\nsource,target,weight\na,b,1.5\nb,c,2",
             "Flows from north to south\ntown,village,cars\na,b,1.5\nb,c,2",
             "Flows from north to south\nsource target weight\na b 1.5\nb c 2",
+            "Report,,\nYear,2020,\n,,\ntown,village,cars\na,b,1.5\nb,c,2",
             "Traffic\na,b,1.5\nb,c,2",
             "# made, by hand\na,b,1.5\n# a,c,7\n%end\nb,c,2",
             "#my graph\n#Nodes: 3 Edges: 2\na b 1.5\nb c 2",

@@ -28,6 +28,20 @@ fn other_matrices_are_never_taken_for_edge_lists() {
     check_with(&options(|o| o.matrix = true), &cases);
 }
 
+#[test]
+fn labels_may_be_numbers_in_any_order() {
+    check(&[(",7,3,9\n7,,1.5,2\n3,3,,4\n9,5,6,", "3>7 3, 3>9 4, 7>3 1.5, 7>9 2, 9>3 6, 9>7 5")]);
+    check_with(
+        &options(|o| o.matrix = true),
+        &[
+            ("country,2020,2019\na,1,2\nb,3,", "a:2019 2, a:2020 1, b:2019 ?, b:2020 3"),
+            ("Flows,,,\nYear,2020,,\n,x,y,z\na,1,2,3", "a:x 1, a:y 2, a:z 3"),
+            (",5,3,9\n4,1,2,3\n8,4,5,6", "!in, line 1: set header"),
+        ],
+    );
+    check(&[(",x,y,z\na,1,2,3\nb,4,5,6", "!in: set matrix")]);
+}
+
 const WIDE: usize = 20_000;
 
 fn wide_table(ids: [&str; 3]) -> String {

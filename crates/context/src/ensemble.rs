@@ -1,0 +1,100 @@
+//! Networks that were trained for one kind of question.
+
+use edgecp_linalg::{Mlp, vectorized};
+use edgecp_method::{Arrays, Error, NODE_PARTS, Settings};
+
+use crate::describe::{Describer, Rows};
+use crate::effort::Effort;
+use crate::examples::{Examples, Lesson};
+use crate::head::{Head, Loss, OUTPUTS, QUANTILES};
+use crate::learn::learn;
+use crate::standardiser::Standardiser;
+
+/// Little is seen of a new node, so there is little to learn from more examples than this.
+const MOST_NEW_END_EXAMPLES: usize = 40_000;
+/// The same for other pairs that lack something, where it keeps saving a large model quick.
+const MOST_GAP_EXAMPLES: usize = 150_000;
+
+#[derive(Debug)]
+pub(crate) struct Ensemble {
+    standardiser: Standardiser,
+    /// For new ends there is one for each part of the nodes, which never met that part.
+    networks: Vec<Mlp>,
+}
+
+impl Ensemble {
+    pub fn train(
+        describer: &Describer,
+        lesson: Lesson,
+        effort: Effort,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let (most, parts) = match lesson {
+            Lesson::Blanks(_) => (effort.most_examples, 0),
+            Lesson::NewEnds => (MOST_NEW_END_EXAMPLES, NODE_PARTS),
+            Lesson::Gaps => (MOST_GAP_EXAMPLES, 0),
+        };
+        let examples = Examples::new(describer, lesson, most, settings)?;
+        let outside = |part| {
+            let rows = examples.rows_outside(part, &describer.graph);
+            // The centre of a star is on every edge, and cannot be left out.
+            if 4 * rows.len() < examples.len() {
+                (0..examples.len() as u32).collect()
+            } else {
+                rows
+            }
+        };
+        let own_rows: Vec<_> = (0..parts).map(outside).collect();
+        let loss = Loss::new(describer.stored.transform.emphasis());
+        let networks = learn(&examples, &own_rows, &loss, settings, effort)?;
+        Ok(Self { standardiser: examples.standardiser, networks })
+    }
+
+    /// The quantiles of each row, as scaled weights: the networks' mean, or those of the one network
+    /// that `only` names for it.
+    pub fn quantiles(&self, rows: &Rows, only: &[Option<usize>]) -> Vec<[f32; QUANTILES]> {
+        let inputs = self.standardiser.inputs(rows);
+        let mut means = vec![[0.0; QUANTILES]; rows.anchors.len()];
+        for (member, network) in self.networks.iter().enumerate() {
+            let outputs = network.forward(&inputs);
+            let share = |only: Option<usize>| match only {
+                Some(only) => f32::from(only % self.networks.len() == member),
+                None => (self.networks.len() as f32).recip(),
+            };
+            let rows = outputs.as_chunks().0.iter().zip(&rows.anchors).zip(&mut means).zip(only);
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (((outputs, anchors), means), &only) in rows {
+                        let share = share(only);
+                        for (mean, quantile) in
+                            means.iter_mut().zip(Head::new(outputs, anchors).quantiles)
+                        {
+                            *mean += share * quantile;
+                        }
+                    }
+                },
+            );
+        }
+        means
+    }
+
+    pub fn put(&self, arrays: &mut Arrays, name: &str) {
+        self.standardiser.put(arrays, &format!("{name}.inputs"));
+        arrays.put(name, [self.networks.len() as u32]);
+        for (member, network) in self.networks.iter().enumerate() {
+            arrays.put_network(&format!("{name}.{member}"), network);
+        }
+    }
+
+    /// Restores it for descriptions of this many `features`.
+    pub fn take(arrays: &mut Arrays, name: &str, features: usize) -> Result<Self, Error> {
+        let standardiser = Standardiser::take(arrays, &format!("{name}.inputs"), features)?;
+        let [count]: [u32; 1] = arrays.take_fixed(name)?;
+        let networks = (0..count).map(|member| arrays.take_network(&format!("{name}.{member}")));
+        let networks = networks.collect::<Result<Vec<_>, _>>()?;
+        let fits = |mlp: &Mlp| [mlp.inputs(), mlp.outputs()] == [standardiser.width(), OUTPUTS];
+        Error::unless(count > 0 && networks.iter().all(fits), "networks")?;
+        Ok(Self { standardiser, networks })
+    }
+}

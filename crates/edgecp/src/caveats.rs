@@ -1,0 +1,92 @@
+//! What a user must know about a model and its answers, in words that name no flag.
+
+use std::collections::BTreeMap;
+
+use edgecp_graph::{Attribute, Graph};
+use edgecp_method::Doubt;
+
+use crate::screen::LeftOut;
+use crate::{Answer, Basis, Model};
+
+pub(crate) const ADAPTED: &str = "the blanks are not a random sample, so they are calibrated on known \
+    edges like them, and their guarantee is approximate";
+
+impl Model {
+    /// What was left out of the model, and whether its blanks are a random sample.
+    pub fn caveats(&self) -> Vec<String> {
+        let mut caveats = of_columns(&self.left_out);
+        caveats.extend(self.is_adapted().then(|| ADAPTED.into()));
+        caveats
+    }
+
+    /// How many of this model's answers have no guarantee, by cause, and how many are for known weights.
+    pub fn caveats_of(&self, answers: &[Answer]) -> Vec<String> {
+        let mut caveats =
+            of_doubts(self.calibrated.graph(), answers.iter().filter_map(|a| a.doubt), "answers");
+        let known = answers.iter().filter(|answer| answer.basis == Basis::Known).count();
+        caveats
+            .extend((known > 0).then(|| {
+                format!("{known} pairs have a known weight, and are answered without it")
+            }));
+        caveats
+    }
+}
+
+pub(crate) fn of_columns(left_out: &LeftOut) -> Vec<String> {
+    let caveat = |name: &String| match left_out.giveaways.contains(name) {
+        true => format!(
+            "the column {name:?} is left out, because it gives the known rows' own weights away; compute it out of fold, so that no row's value depends on its own weight"
+        ),
+        false => format!(
+            "the column {name:?} is left out, because the blanks lack it much more often than the known rows"
+        ),
+    };
+    left_out.names.iter().map(caveat).collect()
+}
+
+/// A line for each cause of doubt about some `things`.
+pub(crate) fn of_doubts(
+    graph: &Graph,
+    doubts: impl Iterator<Item = Doubt>,
+    things: &str,
+) -> Vec<String> {
+    let mut counts = BTreeMap::new();
+    doubts.for_each(|doubt| *counts.entry(doubt).or_insert(0) += 1);
+    let line = |(doubt, count)| {
+        let widened = if doubt == Doubt::NotConformal {
+            ""
+        } else {
+            "; each spans at least the central range of all weights"
+        };
+        format!(
+            "{count} {things} have the guarantee none, because {}{widened}",
+            cause(graph, doubt)
+        )
+    };
+    counts.into_iter().map(line).collect()
+}
+
+fn cause(graph: &Graph, doubt: Doubt) -> String {
+    let name = |columns: &[Attribute], at: u32| {
+        format!("{:?}", columns.get(at as usize).map_or("", Attribute::name))
+    };
+    match doubt {
+        Doubt::NotConformal => "the method is not conformal".into(),
+        Doubt::NotDescribed => "the method cannot describe such a pair".into(),
+        Doubt::ColdEnd => {
+            "an end has no known weight, and no such end of its degree could calibrate".into()
+        }
+        Doubt::EdgeAttribute(at) => {
+            format!("no known edge has such a value of {}", name(graph.edge_attributes(), at))
+        }
+        Doubt::NodeAttribute(at) => format!(
+            "no node with a known weight has such a value of {}",
+            name(graph.node_attributes(), at)
+        ),
+        Doubt::RowOrder => {
+            "they lie in one part of the rows, and the weights drift in the order of the rows"
+                .into()
+        }
+        _ => "too few known edges are like them".into(),
+    }
+}

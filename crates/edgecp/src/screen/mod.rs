@@ -1,0 +1,51 @@
+//! Edge attributes that a model must do without, because they would break its coverage.
+
+mod gaps;
+mod group_totals;
+mod relation;
+
+use edgecp_graph::{Questions, WeightedGraph};
+use edgecp_read::Pairs;
+
+/// The names of the edge attributes that are left out.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct LeftOut {
+    /// All of them.
+    pub names: Vec<String>,
+    /// Those that give known weights away. The blanks lack the others.
+    pub giveaways: Vec<String>,
+}
+
+impl LeftOut {
+    /// Compares the known rows with the blanks. `pairs` count only if there are no blanks, whose
+    /// answers they must not alter.
+    pub fn of(data: &WeightedGraph, pairs: &Pairs) -> Self {
+        let graph = data.graph();
+        let columns = graph.edge_attributes();
+        if columns.is_empty() {
+            return Self::default();
+        }
+        let blank_edges: Vec<_> = data.blanks().iter().map(|blank| blank.edge).collect();
+        let asked = match blank_edges.is_empty() {
+            true => crate::asking::questions(graph, pairs),
+            false => Questions::about_edges(graph, &blank_edges),
+        };
+        let asked = &asked.to_vec();
+
+        let (lacking, rest): (Vec<_>, Vec<_>) =
+            (0..columns.len()).partition(|&c| gaps::blanks_lack(data, c));
+        let (mut giveaways, rest): (Vec<_>, Vec<_>) =
+            rest.into_iter().partition(|&column| group_totals::holds_them(data, column, asked));
+        giveaways.extend(relation::differing_columns(data, rest, asked));
+        let names =
+            |chosen: &[usize]| chosen.iter().map(|&c| columns[c].name().to_owned()).collect();
+        Self { giveaways: names(&giveaways), names: names(&[lacking, giveaways].concat()) }
+    }
+
+    /// The graph without them.
+    pub fn applied_to(&self, data: &WeightedGraph) -> WeightedGraph {
+        let mut used = data.clone();
+        used.drop_edge_attributes(&self.names);
+        used
+    }
+}

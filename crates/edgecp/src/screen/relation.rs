@@ -1,0 +1,208 @@
+//! Columns that follow the other inputs more or less closely in known rows than in the questions.
+//!
+//! The predictions of a model that was fitted to the known rows hold each one's own weight, and no
+//! question's. So what is left of them after a regression on other inputs has another size in the two.
+//! For an honest column and random questions it has the same, since no row's inputs hold its own weight.
+
+use edgecp_graph::{Kind, Question, Questions, WeightedGraph};
+use edgecp_linalg::ridge;
+
+/// The known rows, and the questions, that are compared. They show a tenth of difference in size.
+const SAMPLE: usize = 4000;
+/// With fewer of either, the regression would have about as many inputs as rows.
+const LEAST_ROWS: usize = 30;
+/// The columns that are inputs, and of those the ones that are tested: those that best follow the weights.
+const MOST_INPUTS: usize = 24;
+const MOST_TESTED: usize = 6;
+/// A column that follows the weights less closely than this has little of them to give away.
+const LEAST_CORRELATION: f64 = 0.4;
+/// A difference of this many standard errors comes by chance in one of 100,000 tests.
+const STANDARD_ERRORS: f64 = 4.4;
+/// The least ratio of the sizes that counts, if the questions are like the known rows in all else. If they
+/// are not, an honest column differs too, and only a large excess in the known rows counts.
+const LEAST_RATIO: f64 = 1.1;
+const LEAST_RATIO_IF_UNLIKE: f64 = 1.35;
+/// Questions whose mean rank in the column is this far from the known rows' were chosen by it.
+const MOST_RANK_SHIFT: f64 = 0.08;
+
+/// Those of the edge attributes at the positions `columns` that relate differently to the other inputs.
+pub(super) fn differing_columns(
+    data: &WeightedGraph,
+    mut columns: Vec<usize>,
+    asked: &[Question],
+) -> Vec<usize> {
+    let graph = data.graph();
+    columns.retain(|&column| graph.edge_attributes()[column].categories().is_none());
+    let known = data.known_edges();
+    if columns.is_empty() || known.len().min(asked.len()) < LEAST_ROWS {
+        return Vec::new();
+    }
+    let edges = every_few(&known);
+    let questions = Questions::about_edges(graph, &edges);
+    let rows = [questions.to_vec(), every_few(asked)].concat();
+    let samples = Samples { known: edges.len() };
+    let weights = ranks(edges.iter().map(|&edge| data.weights()[edge as usize]).collect());
+
+    let ranked = |column: usize| {
+        let values = ranks(rows.iter().map(|row| row.attributes[column]).collect());
+        Input { column, closeness: correlation(&values[..edges.len()], &weights).abs(), values }
+    };
+    let has_values = |&column: &usize| {
+        2 * rows[edges.len()..].iter().filter(|row| row.attributes[column].is_nan()).count()
+            < rows.len() - edges.len()
+    };
+    let mut inputs: Vec<_> = columns
+        .into_iter()
+        .filter(has_values)
+        .map(ranked)
+        .filter(|input| input.closeness > 0.0)
+        .collect();
+    inputs.sort_by(|a, b| b.closeness.total_cmp(&a.closeness));
+    inputs.truncate(MOST_INPUTS);
+    let is_tested = |input: &Input| input.closeness >= LEAST_CORRELATION;
+    if !inputs.first().is_some_and(is_tested) {
+        return Vec::new();
+    }
+
+    let surroundings = surroundings(data, &rows);
+    let mut found = Vec::new();
+    // Beside a column that gives weights away, honest ones would seem to differ too. So it goes first.
+    while let Some(at) = (0..inputs.len().min(MOST_TESTED))
+        .find(|&at| is_tested(&inputs[at]) && samples.differ(at, &inputs, &surroundings))
+    {
+        found.push(inputs.remove(at).column);
+    }
+    found
+}
+
+struct Input {
+    column: usize,
+    /// Its rank in each row.
+    values: Vec<f64>,
+    /// The size of its correlation with the known weights.
+    closeness: f64,
+}
+
+/// Rows of which the first are `known`, and the rest are questions.
+#[derive(Clone, Copy)]
+struct Samples {
+    known: usize,
+}
+
+impl Samples {
+    fn means(self, values: &[f64]) -> [f64; 2] {
+        [mean(&values[..self.known]), mean(&values[self.known..])]
+    }
+
+    /// Whether some ranks are higher in one sample than chance would make them.
+    fn are_apart(self, ranks: &[f64]) -> bool {
+        let is_known: Vec<_> = (0..ranks.len()).map(|row| f64::from(row < self.known)).collect();
+        correlation(ranks, &is_known).abs() * (ranks.len() as f64).sqrt() > STANDARD_ERRORS
+    }
+
+    fn differ(self, tested: usize, inputs: &[Input], surroundings: &[Vec<f64>]) -> bool {
+        let own = &inputs[tested].values;
+        let [known_mean, asked_mean] = self.means(own);
+        if (known_mean - asked_mean).abs() > MOST_RANK_SHIFT {
+            return false;
+        }
+        let others = inputs.iter().enumerate().filter(|&(at, _)| at != tested);
+        let attributes: Vec<_> = others.map(|(_, input)| &input.values).collect();
+        let all: Vec<_> = attributes.iter().copied().chain(surroundings).collect();
+        let ratio = |inputs: &[&Vec<f64>]| {
+            let sizes = residual_sizes(own, inputs);
+            let [known, asked] = self.means(&sizes);
+            if self.are_apart(&ranks(sizes)) { known / asked } else { 1.0 }
+        };
+        if all.iter().any(|input| self.are_apart(input)) {
+            return !attributes.is_empty()
+                && ratio(&attributes) > LEAST_RATIO_IF_UNLIKE
+                && ratio(&all) > LEAST_RATIO_IF_UNLIKE;
+        }
+        [attributes, all].iter().any(|inputs| ratio(inputs).ln().abs() > LEAST_RATIO.ln())
+    }
+}
+
+/// The ranks of what each row sees of the other known weights: at each end their mean and their number,
+/// and its reverse's weight.
+fn surroundings(data: &WeightedGraph, rows: &[Question]) -> Vec<Vec<f64>> {
+    let graph = data.graph();
+    let weights = ranks(data.weights().to_vec());
+    let known = |edge: u32| {
+        Some(weights[edge as usize]).filter(|_| !data.weights()[edge as usize].is_nan())
+    };
+    let direction = |end: usize| if graph.kind() == Kind::Directed { end } else { 0 };
+    let mut totals = vec![[[0.0; 2]; 2]; graph.node_count()];
+    for edge in data.known_edges() {
+        for (end, node) in graph.ends()[edge as usize].into_iter().enumerate() {
+            let [sum, count] = &mut totals[node as usize][direction(end)];
+            *sum += weights[edge as usize];
+            *count += 1.0;
+        }
+    }
+    let describe = |row: &Question| {
+        let own = row.edge.and_then(known).map_or([0.0; 2], |weight| [weight, 1.0]);
+        let [source, target] = [0, 1].map(|end| {
+            let [sum, count] =
+                totals.get(row.ends[end] as usize).map_or([0.0; 2], |all| all[direction(end)]);
+            [(sum - own[0]) / (count - own[1] + 1.0), count - own[1]]
+        });
+        let reverse = graph.reverse(row.ends).and_then(known);
+        [
+            source[0],
+            source[1],
+            target[0],
+            target[1],
+            reverse.unwrap_or(f64::NAN),
+            f64::from(reverse.is_some()),
+        ]
+    };
+    let described: Vec<_> = rows.iter().map(describe).collect();
+    (0..described[0].len()).map(|at| ranks(described.iter().map(|row| row[at]).collect())).collect()
+}
+
+/// How far each value is from its regression on some inputs and their squares.
+fn residual_sizes(values: &[f64], inputs: &[&Vec<f64>]) -> Vec<f64> {
+    /// Settles inputs that are constant or repeat each other, and shrinks no other.
+    const PENALTY: f64 = 1e-3;
+    let row = |row: usize| {
+        inputs.iter().flat_map(move |input| [input[row], input[row].powi(2)]).chain([1.0])
+    };
+    let rows: Vec<Vec<_>> = (0..values.len()).map(|at| row(at).collect()).collect();
+    let examples = rows.iter().map(Vec::as_slice).zip(values.iter().copied());
+    let coefficients = ridge(examples, 2 * inputs.len() + 1, PENALTY).unwrap_or_default();
+    let fitted =
+        |row: &[f64]| row.iter().zip(&coefficients).map(|(input, by)| input * by).sum::<f64>();
+    rows.iter().zip(values).map(|(row, value)| (value - fitted(row)).abs()).collect()
+}
+
+fn every_few<T: Copy>(items: &[T]) -> Vec<T> {
+    items.iter().copied().step_by(items.len().div_ceil(SAMPLE)).collect()
+}
+
+/// Each value's rank from −½ to ½, with ties at their middle and a gap at 0.
+fn ranks(mut values: Vec<f64>) -> Vec<f64> {
+    let mut sorted = every_few(&values);
+    sorted.retain(|value| !value.is_nan());
+    sorted.sort_unstable_by(f64::total_cmp);
+    for value in &mut values {
+        let below = sorted.partition_point(|other| other < value);
+        let through = sorted.partition_point(|other| other <= value);
+        let rank = (below + through) as f64 / (2 * sorted.len().max(1)) as f64;
+        *value = if value.is_nan() { 0.0 } else { rank - 0.5 };
+    }
+    values
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// NaN if either list is constant.
+fn correlation(a: &[f64], b: &[f64]) -> f64 {
+    let covariance = |a: &[f64], b: &[f64]| {
+        let [a_mean, b_mean] = [a, b].map(mean);
+        a.iter().zip(b).map(|(a, b)| (a - a_mean) * (b - b_mean)).sum::<f64>()
+    };
+    covariance(a, b) / (covariance(a, a) * covariance(b, b)).sqrt()
+}

@@ -1,0 +1,283 @@
+//! The one step from a model's ladders to intervals.
+//!
+//! Each question is judged (`judge`): which calibration edges stand to the model as it does, and what
+//! that promises. Those edges' scores give its threshold (`thresholds`).
+
+mod drift;
+mod judge;
+mod thresholds;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use edgecp_conformal::{Alpha, Interval, Ladder};
+use edgecp_graph::{Graph, Question, Questions};
+use rayon::prelude::*;
+
+use self::judge::Peers;
+use self::thresholds::Cache;
+use crate::support::Support;
+use crate::{
+    Arrays, Coverage, Doubt, Error, Fold, Forecaster, Progress, Range, Recipe, Standing, Training,
+    View,
+};
+
+/// Questions for one task of the thread pool; few enough for their ladders to stay in cache.
+const CHUNK: usize = 384;
+/// Questions between two reports of progress.
+const ROUND: usize = 256 * CHUNK;
+
+/// A model that gives intervals. It keeps its calibration fold, and so serves any alpha.
+pub struct Calibrated {
+    graph: Arc<Graph>,
+    forecaster: Box<dyn Forecaster>,
+    fold: Fold,
+    /// How much each edge of the fold counts for the blanks, unless those are a random sample.
+    importance: Option<Vec<f64>>,
+    /// The positions in the fold of the edges that were drawn at random, if only some were.
+    random_rows: Vec<u32>,
+    /// Whether the blanks lie in one part of the rows, along which the errors drift.
+    drifts: bool,
+    support: Support,
+    /// The training weights, and all known weights.
+    range: Range,
+    known_range: Range,
+    /// The alpha of training. Every ladder is made for it, so that intervals are nested.
+    alpha: Alpha,
+    /// Whether the ladders stand as they are, at score 1 and for that alpha only.
+    fixed: bool,
+    cache: Cache,
+    progress: Progress,
+}
+
+impl Calibrated {
+    /// Calibrates a forecaster on a fold. For a guarantee, it must not have seen that fold, so one
+    /// that holds a training edge is refused.
+    pub fn new(
+        forecaster: Box<dyn Forecaster>,
+        coverage: Coverage,
+        training: &Training,
+        fold: Fold,
+    ) -> Result<Self, Error> {
+        training.settings.progress.check()?;
+        training.refuse_overlap(&fold)?;
+        let shift = training.shift.as_ref();
+        let importance = shift.map(|shift| {
+            let of = |&edge: &u32| shift.importance.get(edge as usize).map_or(1.0, |&w| w.into());
+            fold.edges.iter().map(of).collect()
+        });
+        let is_random = |edge| shift.is_some_and(|s| s.random_edges.binary_search(edge).is_ok());
+        let random_rows = (0..).zip(&fold.edges).filter(|(_, edge)| is_random(edge));
+        let mut model = Self {
+            graph: training.graph.clone(),
+            forecaster,
+            importance,
+            random_rows: random_rows.map(|(row, _)| row).collect(),
+            drifts: false,
+            support: Support::new(training, &fold),
+            range: Range::new(training.weights())?,
+            known_range: Range::new([training.weights(), fold.weights.clone()].concat())?,
+            fold,
+            alpha: training.settings.alpha,
+            fixed: coverage != Coverage::Guaranteed,
+            cache: Cache::default(),
+            progress: training.settings.progress.clone(),
+        };
+        model.interval_without_model(model.alpha)?;
+        model.strata(Peers::Blanks { cold_ends: 0 }, model.alpha)?;
+        if let Some(shift) = shift {
+            model.drifts = model.errors_drift(&shift.row_order)?;
+        }
+        Ok(model)
+    }
+
+    /// The model as arrays, with the recipe that restores them, unless it cannot be stored. It first
+    /// trains whatever a question may need, so that a stored model answers at once.
+    pub fn store(&self) -> Result<Option<(Recipe, Arrays)>, Error> {
+        for view in View::one_of_each_kind(&self.graph).filter(|_| self.forecaster.has_views()) {
+            self.forecaster.in_view(view, &self.progress)?;
+        }
+        let mut arrays = Arrays::default();
+        let Some(recipe) = self.forecaster.store(&mut arrays) else {
+            return Ok(None);
+        };
+        arrays.put("calibration.edges", self.fold.edges.clone());
+        arrays.put("calibration.weights", self.fold.weights.clone());
+        if let Some(importance) = &self.importance {
+            arrays.put("calibration.importance", importance.clone());
+        }
+        arrays.put("calibration.random_rows", self.random_rows.clone());
+        arrays.put("calibration.drifts", [self.drifts]);
+        self.support.put(&mut arrays);
+        self.range.put(&mut arrays, "calibration.range");
+        self.known_range.put(&mut arrays, "calibration.known_range");
+        arrays.put("calibration.alpha", [self.alpha.get()]);
+        arrays.put("calibration.fixed", [self.fixed]);
+        Ok(Some((recipe, arrays)))
+    }
+
+    /// Restores a model, after checking that its arrays fit each other and the graph.
+    pub fn restore(graph: Arc<Graph>, recipe: Recipe, mut arrays: Arrays) -> Result<Self, Error> {
+        let forecaster = (recipe.restore)(&graph, &mut arrays)?;
+        let are_below = |list: &[u32], count: usize| list.iter().all(|&at| (at as usize) < count);
+        let edges: Vec<u32> = arrays.take("calibration.edges")?;
+        let random_rows: Vec<u32> = arrays.take("calibration.random_rows")?;
+        let are_within =
+            are_below(&edges, graph.edge_count()) && are_below(&random_rows, edges.len());
+        Error::unless(are_within, "calibration edges")?;
+        let weights = arrays.take_exactly("calibration.weights", edges.len())?;
+        let importance = arrays
+            .has("calibration.importance")
+            .then(|| arrays.take_exactly("calibration.importance", edges.len()));
+        let [drifts] = arrays.take_fixed("calibration.drifts")?;
+        let [alpha] = arrays.take_fixed("calibration.alpha")?;
+        let [fixed] = arrays.take_fixed("calibration.fixed")?;
+        Ok(Self {
+            forecaster,
+            fold: Fold { edges, weights },
+            importance: importance.transpose()?,
+            random_rows,
+            drifts,
+            support: Support::take(&mut arrays, &graph)?,
+            range: Range::take(&mut arrays, "calibration.range")?,
+            known_range: Range::take(&mut arrays, "calibration.known_range")?,
+            alpha: Alpha::new(alpha).map_err(|_| Error::BadArray("calibration.alpha".into()))?,
+            fixed,
+            cache: Cache::default(),
+            progress: Progress::default(),
+            graph,
+        })
+    }
+
+    /// The same model, reporting its work to `progress`.
+    pub fn with_progress(self, progress: Progress) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// The graph that the model was trained on.
+    pub fn graph(&self) -> &Arc<Graph> {
+        &self.graph
+    }
+
+    /// The trained model.
+    pub fn forecaster(&self) -> &dyn Forecaster {
+        self.forecaster.as_ref()
+    }
+
+    /// How many weights calibrate the model.
+    pub fn calibration_size(&self) -> usize {
+        self.fold.edges.len()
+    }
+
+    /// Whether it is calibrated for blanks that are not a random sample.
+    pub fn is_adapted(&self) -> bool {
+        self.importance.is_some()
+    }
+
+    /// The alpha that the model was trained for.
+    pub fn alpha(&self) -> Alpha {
+        self.alpha
+    }
+
+    /// The intervals of edges of the graph.
+    pub fn edge_intervals(&self, edges: &[u32], alpha: Alpha) -> Result<Vec<Interval>, Error> {
+        if let Some(&edge) = edges.iter().find(|&&edge| edge as usize >= self.graph.edge_count()) {
+            return Err(Error::NoEdge(edge));
+        }
+        self.intervals(&Questions::about_edges(&self.graph, edges).to_vec(), alpha)
+    }
+
+    /// The intervals of any pairs.
+    pub fn intervals(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Interval>, Error> {
+        Ok(self.answers(questions, alpha)?.into_iter().map(|(interval, _)| interval).collect())
+    }
+
+    /// Each question's interval, and what stands behind it. A question that is an edge of the graph is
+    /// taken for one of its blanks.
+    pub fn answers(
+        &self,
+        questions: &[Question],
+        alpha: Alpha,
+    ) -> Result<Vec<(Interval, Standing)>, Error> {
+        let without_model = self.interval_without_model(alpha)?;
+        let judged: Vec<_> = questions.par_iter().map(|question| self.judge(question)).collect();
+        let mut answers = Vec::with_capacity(questions.len());
+        let mut rows_by_peers: BTreeMap<Peers, Vec<usize>> = BTreeMap::new();
+        for (row, (peers, standing)) in judged.into_iter().enumerate() {
+            answers.push((without_model, standing));
+            peers.into_iter().for_each(|peers| rows_by_peers.entry(peers).or_default().push(row));
+        }
+        for (peers, rows) in rows_by_peers {
+            let Some(strata) = self.strata(peers, alpha)? else {
+                rows.iter()
+                    .for_each(|&row| answers[row].1 = Standing::Doubtful(Doubt::TooFewAlike));
+                continue;
+            };
+            let grid = self.forecaster.grid();
+            let question = |at: usize| questions[rows[at]];
+            let read = |_, ladder: &Ladder| {
+                grid.interval(ladder, strata.threshold(self.forecaster.size(ladder)))
+            };
+            let intervals =
+                self.read_ladders("answering", peers.view(), rows.len(), question, read)?;
+            rows.iter().zip(intervals).for_each(|(&row, interval)| answers[row].0 = interval);
+        }
+
+        let central = self.known_range.central(alpha.get());
+        for (interval, standing) in &mut answers {
+            let doubt = standing.doubt().filter(|_| !self.fixed);
+            if doubt.is_some() {
+                widen(interval, central);
+            }
+            // Of such an end the model knows no more than no model does.
+            if doubt == Some(Doubt::ColdEnd) {
+                widen(interval, [without_model.lower, without_model.upper]);
+            }
+            checked(*interval)?;
+        }
+        Ok(answers)
+    }
+
+    /// Forecasts `count` questions in a view, and applies `read` to each one's position and ladder.
+    fn read_ladders<'a, T: Send>(
+        &self,
+        stage: &str,
+        view: View,
+        count: usize,
+        question: impl Fn(usize) -> Question<'a> + Sync,
+        read: impl Fn(usize, &Ladder) -> T + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let is_plain = view == View::default();
+        let in_view =
+            (!is_plain).then(|| self.forecaster.in_view(view, &self.progress)).transpose()?;
+        let forecaster = in_view.as_deref().unwrap_or(self.forecaster.as_ref());
+        let read_chunk = |start: usize| {
+            self.progress.check()?;
+            let chunk: Vec<_> = (start..count.min(start + CHUNK)).map(&question).collect();
+            let ladders = forecaster.forecast(&chunk, self.alpha)?;
+            if ladders.len() != chunk.len() || !ladders.iter().all(Ladder::is_finite) {
+                return Err(Error::Diverged);
+            }
+            Ok((start..).zip(&ladders).map(|(at, ladder)| read(at, ladder)).collect::<Vec<_>>())
+        };
+        let mut results = Vec::with_capacity(count);
+        for done in (0..count).step_by(ROUND) {
+            self.progress.report(stage, done, count);
+            let starts = (done..count.min(done + ROUND)).into_par_iter().step_by(CHUNK);
+            let chunks: Result<Vec<_>, _> = starts.map(read_chunk).collect();
+            results.extend(chunks?.into_iter().flatten());
+        }
+        Ok(results)
+    }
+}
+
+fn widen(interval: &mut Interval, [lower, upper]: [f64; 2]) {
+    interval.lower = interval.lower.min(lower);
+    interval.upper = interval.upper.max(upper);
+}
+
+/// No interval leaves unless it is finite and holds its prediction.
+fn checked(interval: Interval) -> Result<Interval, Error> {
+    let sound = interval.width().is_finite() && interval.contains(interval.prediction);
+    sound.then_some(interval).ok_or(Error::Diverged)
+}

@@ -1,0 +1,161 @@
+//! From the calibration edges' scores to thresholds.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use edgecp_conformal::{
+    Alpha, Interval, Ladder, Scored, Strata, calibrate_groups, conformal_quantile, quantile,
+};
+use edgecp_graph::{Kind, Questions};
+
+use super::judge::Peers;
+use super::{Calibrated, checked};
+use crate::{Error, Forecaster, View};
+
+/// An edge has zero, one or two cold ends.
+const GROUPS: usize = 3;
+/// About so many edges calibrate a view, unless the level needs more. They fix its coverage to half a
+/// point, and pairs may come in hundreds of views.
+const ENOUGH_IN_VIEW: usize = 4000;
+/// Fewer edges that lack by themselves what a view hides would raise its threshold by their noise.
+const LEAST_NATURAL: usize = 40;
+
+/// What was worked out for the alpha last asked for.
+#[derive(Default)]
+pub(super) struct Cache(Mutex<Worked>);
+
+#[derive(Default)]
+struct Worked {
+    alpha: Option<Alpha>,
+    without_model: Option<Interval>,
+    strata: BTreeMap<Peers, Option<Strata>>,
+}
+
+impl Cache {
+    /// The lock must not be held over parallel work, whose other tasks may want it.
+    fn at(&self, alpha: Alpha) -> MutexGuard<'_, Worked> {
+        let mut worked = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if worked.alpha != Some(alpha) {
+            *worked = Worked { alpha: Some(alpha), ..Worked::default() };
+        }
+        worked
+    }
+}
+
+impl Calibrated {
+    /// The interval for a pair that the model knows nothing about: the calibrated central range of the
+    /// training weights. It is an error if the model cannot serve this alpha.
+    pub fn interval_without_model(&self, alpha: Alpha) -> Result<Interval, Error> {
+        if let Some(known) = self.cache.at(alpha).without_model {
+            return Ok(known);
+        }
+        Error::unless_enough(self.fold.edges.len(), alpha.scores_needed(), alpha)?;
+        if self.fixed && alpha != self.alpha {
+            return Err(Error::FixedAlpha(self.alpha.get()));
+        }
+        let ladder = self.range.central_ladder(alpha);
+        let grid = self.range.grid();
+        let mut rows = self.rows_drawn_at_random();
+        if rows.len() < alpha.scores_needed() {
+            rows = (0..self.fold.edges.len()).collect();
+        }
+        let scores: Vec<_> =
+            rows.iter().map(|&row| grid.score(&ladder, self.fold.weights[row])).collect();
+        // Never narrower than the training weights' own range for this level.
+        let interval = checked(grid.interval(&ladder, quantile(&scores, alpha).max(1.0)))?;
+        self.cache.at(alpha).without_model = Some(interval);
+        Ok(interval)
+    }
+
+    /// The thresholds that some peers give, unless they are too few for a view at this alpha.
+    pub(super) fn strata(&self, peers: Peers, alpha: Alpha) -> Result<Option<Strata>, Error> {
+        if self.fixed {
+            return Ok(Some(Strata::uniform(1.0)));
+        }
+        if let Some(&known) = self.cache.at(alpha).strata.get(&peers) {
+            return Ok(known);
+        }
+        let found: BTreeMap<_, _> = match peers {
+            Peers::Random(view) => [(peers, self.strata_in(view, alpha)?)].into(),
+            Peers::Blanks { .. } => {
+                let groups = (0..).map(|cold_ends| Peers::Blanks { cold_ends });
+                groups.zip(self.strata_of_blanks(alpha)?.map(Some)).collect()
+            }
+        };
+        self.cache.at(alpha).strata.extend(&found);
+        Ok(found[&peers])
+    }
+
+    fn rows_drawn_at_random(&self) -> Vec<usize> {
+        match self.random_rows.is_empty() {
+            true => (0..self.fold.edges.len()).collect(),
+            false => self.random_rows.iter().map(|&row| row as usize).collect(),
+        }
+    }
+
+    fn strata_of_blanks(&self, alpha: Alpha) -> Result<[Strata; GROUPS], Error> {
+        let importance = |row: usize| self.importance.as_ref().map_or(1.0, |all| all[row]);
+        let rows: Vec<_> =
+            (0..self.fold.edges.len()).filter(|&row| importance(row) > 0.0).collect();
+        let mut groups: [Vec<_>; GROUPS] = Default::default();
+        for (&row, case) in rows.iter().zip(self.cases(&rows, View::default())?) {
+            let ends = self.graph.ends()[self.fold.edges[row] as usize];
+            let group = if self.is_adapted() { self.support.cold(ends).count() } else { 0 };
+            groups[group].push(Scored { importance: importance(row), ..case });
+        }
+        let strata = calibrate_groups(&groups, self.alpha, alpha);
+        match (strata.iter().all(Strata::is_bounded), self.is_adapted()) {
+            (true, _) => Ok(strata),
+            (false, true) => {
+                Err(Error::TooFewAlike { alpha: alpha.get(), needed: alpha.scores_needed() })
+            }
+            (false, false) => Err(Error::Diverged),
+        }
+    }
+
+    /// A pair may lack what a view hides because it is new, or as some edges do by themselves. Nothing
+    /// tells which, so the threshold must serve for all edges and for those.
+    fn strata_in(&self, view: View, alpha: Alpha) -> Result<Option<Strata>, Error> {
+        let edge = |row: usize| self.fold.edges[row];
+        let mut rows = self.rows_drawn_at_random();
+        rows.retain(|&row| view.suits(self.graph.ends()[edge(row) as usize]));
+        let most = ENOUGH_IN_VIEW.max(self.alpha.scores_needed().saturating_mul(2));
+        let rows: Vec<_> = rows.iter().copied().step_by((rows.len() / most).max(1)).collect();
+        let cases = self.cases(&rows, view)?;
+        let mut strata = Strata::new(&cases, alpha);
+
+        let is_natural =
+            |&(&row, _): &(&usize, Scored)| view.is_natural_for(&self.graph, edge(row));
+        let natural: Vec<_> =
+            rows.iter().zip(cases).filter(is_natural).map(|(_, case)| case).collect();
+        if natural.len() >= LEAST_NATURAL && 2 * natural.len() < rows.len() {
+            let largest = natural.iter().map(|case| case.score).fold(f64::NEG_INFINITY, f64::max);
+            strata = strata.at_least(conformal_quantile(&natural, alpha).min(largest));
+        }
+        Ok(Some(strata).filter(Strata::is_bounded))
+    }
+
+    /// The scores of some rows of the fold, seen in a view.
+    fn cases(&self, rows: &[usize], view: View) -> Result<Vec<Scored>, Error> {
+        let mut questions = Questions::default();
+        rows.iter()
+            .for_each(|&row| view.ask_about(&self.graph, self.fold.edges[row], &mut questions));
+        let questions = questions.to_vec();
+        let takes_turns = view.has_new_end() && self.graph.kind() == Kind::Undirected;
+        let question = |at: usize| {
+            let mut question = questions[at];
+            // Either end of an undirected edge may be the new one.
+            if takes_turns && at % 2 == 1 {
+                question.ends.reverse();
+            }
+            question
+        };
+        let grid = self.forecaster.grid();
+        let case = |at: usize, ladder: &Ladder| Scored {
+            score: grid.score(ladder, self.fold.weights[rows[at]]),
+            size: self.forecaster.size(ladder),
+            importance: 1.0,
+        };
+        self.read_ladders("calibrating", view, rows.len(), question, case)
+    }
+}

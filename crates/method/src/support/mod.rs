@@ -1,0 +1,256 @@
+//! What the known edges are like, and so how each question stands to them. No weight enters it.
+
+mod holes;
+
+use edgecp_graph::{Graph, Kind, Question, Scope};
+
+use self::holes::{Holes, inner_holes};
+use crate::{Arrays, Doubt, End, Error, Fold, Training, View, improbable_size};
+
+/// A cold end or an unknown category among random blanks is put down to chance, unless fewer than this
+/// many of its size were to be expected.
+const BY_CHANCE: f64 = 0.02;
+/// Random blanks may hold a column's extreme, but hardly one this many spans beyond all known values.
+const RANDOM_MARGIN: f64 = 3.0;
+/// The same for a node. Nodes are few, so a new one often lies a little beyond the others.
+const NODE_MARGIN: f64 = 0.5;
+/// In a wider node table, every node is unlike the others in some column.
+const MOST_NODE_COLUMNS: usize = 32;
+/// New categories are nothing special if one known edge in this many is alone in its category.
+const ALONE_ONE_IN: usize = 50;
+/// Degrees within this factor count as alike. A tighter one would widen more intervals.
+const DEGREE_RATIO: u32 = 4;
+/// Cold ends on no more than one calibration edge in this many are taken for strays.
+const ODD_ONE_IN: usize = 200;
+/// More cold ends than this are evidence, however large the fold is.
+const MOST_ODD_ENDS: usize = 20;
+/// Calibration vouches for new pairs at cold ends if one of its edges in this many has one.
+const COLD_ONE_IN: usize = 4;
+
+#[derive(Debug)]
+pub(crate) struct Support {
+    /// For each node, whether it has a training weight as a source, and as a target. An end that has
+    /// none is *cold*.
+    warm: Vec<[bool; 2]>,
+    /// For each node, whether calibration has met cold ends of about its degree.
+    met_if_cold: Vec<bool>,
+    /// From this degree, a cold end among random blanks is no accident. It is 0 for other blanks.
+    improbable_degree: u32,
+    /// Whether whole nodes were held out to calibrate.
+    pub holds_whole_nodes: bool,
+    /// For each edge attribute, whether a known edge lacks it.
+    has_gaps: Vec<bool>,
+    /// Values of edge attributes that put a blank in doubt, and those that put a new pair in doubt.
+    blank_holes: Holes,
+    pair_holes: Holes,
+    /// Values of node attributes that put a cold end in doubt.
+    node_holes: Holes,
+    degrees: Vec<u32>,
+}
+
+/// The chances that an edge is blank, and that it has no training weight, if both fall at random.
+#[derive(Clone, Copy)]
+struct Chances {
+    blank: f64,
+    untrained: f64,
+}
+
+impl Chances {
+    /// From this size, random blanks are hardly ever in a group of edges without a training weight.
+    fn improbable_size(self, sizes: &[u32]) -> u32 {
+        let expected = |size| f64::from(size) * self.blank * self.untrained.powi(size as i32 - 1);
+        improbable_size(sizes, expected, BY_CHANCE)
+    }
+}
+
+impl Support {
+    pub fn new(training: &Training, calibration: &Fold) -> Self {
+        let graph = &*training.graph;
+        let is_random = training.shift.is_none();
+        let share = |count: usize| count as f64 / graph.edge_count() as f64;
+        let chances = Chances {
+            blank: share(training.is_blank.iter().filter(|&&is_blank| is_blank).count()),
+            untrained: 1.0 - share(training.known().count()),
+        };
+        let trained = || training.known().map(|(edge, _)| edge);
+        let scopes = Scope::of_ends(graph.kind());
+        let [sources, targets] = scopes.map(|scope| scope.degrees(graph, trained()));
+        let mut support = Self {
+            warm: sources.into_iter().zip(targets).map(|(out, into)| [out > 0, into > 0]).collect(),
+            met_if_cold: Vec::new(),
+            improbable_degree: 0,
+            holds_whole_nodes: false,
+            has_gaps: Vec::new(),
+            blank_holes: Holes::default(),
+            pair_holes: Holes::default(),
+            node_holes: Holes::default(),
+            degrees: graph.degrees(),
+        };
+        support.meet_cold_ends(graph, calibration, is_random);
+        support.add_edge_attributes(training, chances);
+        support.add_node_attributes(graph);
+        if is_random {
+            support.improbable_degree = chances.improbable_size(&support.degrees);
+        }
+        if training.questions_are_drawn {
+            support.improbable_degree = u32::MAX;
+            support.has_gaps.fill(true);
+            support.blank_holes = Holes::default();
+        }
+        support
+    }
+
+    fn meet_cold_ends(&mut self, graph: &Graph, calibration: &Fold, is_random: bool) {
+        let ends = || calibration.edges.iter().map(|&edge| graph.ends()[edge as usize]);
+        let cold_nodes = ends().flat_map(|ends| self.cold(ends).map(move |end| ends[end] as usize));
+        let mut met: Vec<_> = cold_nodes.map(|node| self.degrees[node]).collect();
+        met.sort_unstable();
+        let strays = (calibration.edges.len() / ODD_ONE_IN).min(MOST_ODD_ENDS);
+        let is_met = |&degree: &u32| {
+            let below = met.partition_point(|&other| other < degree / DEGREE_RATIO);
+            met.partition_point(|&other| other / DEGREE_RATIO <= degree) - below > strays
+        };
+        self.holds_whole_nodes = !is_random && met.len() * COLD_ONE_IN >= calibration.edges.len();
+        self.met_if_cold = self.degrees.iter().map(is_met).collect();
+    }
+
+    fn add_edge_attributes(&mut self, training: &Training, chances: Chances) {
+        let is_blank = &training.is_blank;
+        for (at, column) in training.graph.edge_attributes().iter().enumerate() {
+            let rows = || column.values().iter().copied().zip(is_blank);
+            let known = || rows().filter(|&(_, &is_blank)| !is_blank).map(|(value, _)| value);
+            self.has_gaps.push(known().any(f64::is_nan));
+            let Some(categories) = column.categories() else {
+                let (margin, inner) = match training.shift {
+                    Some(_) => (0.0, inner_holes(column, is_blank)),
+                    None => (RANDOM_MARGIN, Vec::new()),
+                };
+                self.blank_holes.add_numbers(at, known(), margin, &inner);
+                self.pair_holes.add_numbers(at, known(), 0.0, &inner);
+                continue;
+            };
+            // The code after the last stands for every category that the graph lacks.
+            let count = |values: &mut dyn Iterator<Item = f64>| {
+                let mut counts = vec![0u32; categories.len() + 1];
+                let codes = values.filter(|value| !value.is_nan());
+                codes.for_each(|code| counts[(code as usize).min(categories.len())] += 1);
+                counts
+            };
+            let sizes = count(&mut column.values().iter().copied());
+            let known_sizes = count(&mut known());
+            let unknown = || (0..sizes.len()).filter(|&code| known_sizes[code] == 0);
+            let improbable = chances.improbable_size(&sizes);
+            let alone = known_sizes.iter().filter(|&&size| size == 1).count();
+            let are_new_ones_usual = alone * ALONE_ONE_IN >= known().count();
+            let is_large = |&code: &usize| sizes[code] >= improbable;
+            let is_odd = |code: &usize| is_large(code) || !are_new_ones_usual;
+            self.pair_holes.add_categories(at, unknown().filter(is_odd));
+            match training.shift {
+                Some(_) => self.blank_holes.add_categories(at, unknown().filter(is_odd)),
+                None => self.blank_holes.add_categories(at, unknown().filter(is_large)),
+            }
+        }
+    }
+
+    fn add_node_attributes(&mut self, graph: &Graph) {
+        if graph.node_attributes().len() > MOST_NODE_COLUMNS {
+            return;
+        }
+        let columns = graph.node_attributes().iter().enumerate();
+        for (at, column) in columns.filter(|(_, column)| column.categories().is_none()) {
+            let warm =
+                column.values().iter().zip(&self.warm).filter(|(_, warm)| warm.contains(&true));
+            self.node_holes.add_numbers(at, warm.map(|(&value, _)| value), NODE_MARGIN, &[]);
+        }
+    }
+
+    /// The ends, of 0 and 1, that have no training weight.
+    pub fn cold(&self, ends: [u32; 2]) -> impl Iterator<Item = usize> {
+        (0..2).filter(move |&end| self.warm.get(ends[end] as usize).is_none_or(|warm| !warm[end]))
+    }
+
+    /// Whether an end is cold, and unlike those that calibration has met or chance would bring.
+    pub fn is_strange(&self, question: &Question, end: usize) -> bool {
+        let node = question.ends[end] as usize;
+        let Some(warm) = self.warm.get(node) else {
+            return true;
+        };
+        // A node with many edges may have few one way, which random blanks easily take.
+        let is_warm_otherwise = self.improbable_degree > 0 && warm[1 - end];
+        let is_accident = self.degrees[node] < self.improbable_degree || is_warm_otherwise;
+        !(warm[end] || self.met_if_cold[node] || (question.edge.is_some() && is_accident))
+    }
+
+    /// What a question cannot see, though the calibration edges can.
+    pub fn view(&self, graph: &Graph, question: &Question) -> View {
+        let is_pair = question.edge.is_none();
+        let end = |end: usize| {
+            let has_edges = self.degrees.get(question.ends[end] as usize).is_some_and(|&d| d > 0);
+            if has_edges && !self.is_strange(question, end) {
+                return End::Linked;
+            }
+            let mut values =
+                (0..graph.node_attributes().len()).map(|c| question.node_value(graph, end, c));
+            if values.all(f64::is_nan) { End::Bare } else { End::New }
+        };
+        let mut view = View { ends: [0, 1].map(end), ..View::default() };
+        let [source, target] = question.ends;
+        view.hides_reverse = is_pair
+            && !view.has_new_end()
+            && graph.kind() == Kind::Directed
+            && source != target
+            && graph.reverse(question.ends).is_none();
+        for (column, (value, &is_usual)) in
+            question.attributes.iter().zip(&self.has_gaps).enumerate()
+        {
+            if value.is_nan() && (is_pair || !is_usual) {
+                view.gaps |= View::gap(column);
+            }
+        }
+        view
+    }
+
+    /// An attribute in which a question is like no known edge.
+    pub fn doubt(&self, graph: &Graph, question: &Question) -> Option<Doubt> {
+        let holes = if question.edge.is_some() { &self.blank_holes } else { &self.pair_holes };
+        let of_edge = holes.find(question.attributes.iter().copied());
+        let of_end = |end: usize| {
+            let columns = 0..graph.node_attributes().len();
+            self.node_holes.find(columns.map(|column| question.node_value(graph, end, column)))
+        };
+        let may_be_accident = question.edge.is_some() && self.improbable_degree > 0;
+        let mut cold =
+            self.cold(question.ends).filter(|_| !self.node_holes.is_empty() && !may_be_accident);
+        of_edge
+            .map(Doubt::EdgeAttribute)
+            .or_else(|| cold.find_map(of_end).map(Doubt::NodeAttribute))
+    }
+
+    pub fn put(&self, arrays: &mut Arrays) {
+        arrays.put("support.warm", self.warm.as_flattened());
+        arrays.put("support.met_if_cold", self.met_if_cold.clone());
+        arrays.put("support.improbable_degree", [self.improbable_degree]);
+        arrays.put("support.holds_whole_nodes", [self.holds_whole_nodes]);
+        arrays.put("support.has_gaps", self.has_gaps.clone());
+        self.blank_holes.put(arrays, "support.blank_holes");
+        self.pair_holes.put(arrays, "support.pair_holes");
+        self.node_holes.put(arrays, "support.node_holes");
+    }
+
+    pub fn take(arrays: &mut Arrays, graph: &Graph) -> Result<Self, Error> {
+        let warm = arrays.take_exactly("support.warm", 2 * graph.node_count())?;
+        let [improbable_degree] = arrays.take_fixed("support.improbable_degree")?;
+        let [holds_whole_nodes] = arrays.take_fixed("support.holds_whole_nodes")?;
+        Ok(Self {
+            warm: warm.as_chunks().0.to_vec(),
+            met_if_cold: arrays.take_exactly("support.met_if_cold", graph.node_count())?,
+            improbable_degree,
+            holds_whole_nodes,
+            has_gaps: arrays.take_exactly("support.has_gaps", graph.edge_attributes().len())?,
+            blank_holes: Holes::take(arrays, "support.blank_holes")?,
+            pair_holes: Holes::take(arrays, "support.pair_holes")?,
+            node_holes: Holes::take(arrays, "support.node_holes")?,
+            degrees: graph.degrees(),
+        })
+    }
+}

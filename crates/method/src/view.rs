@@ -1,0 +1,89 @@
+//! What a question cannot see, though the graph's own edges can.
+//!
+//! A pair may have an end without edges, or lack its reverse edge or an attribute, only because it is
+//! new. So it is answered by a model that was trained on edges with the same things hidden, and is
+//! calibrated on such edges too.
+
+use edgecp_graph::{Graph, Kind, Questions};
+
+/// The parts into which nodes are dealt, so that a model can be tried on nodes that it never met.
+pub const NODE_PARTS: usize = 4;
+
+/// A node's part. It is the top of a hash, since neighbours often have neighbouring numbers.
+pub fn node_part(node: u32) -> usize {
+    (node.wrapping_mul(0x9E37_79B9) >> (u32::BITS - NODE_PARTS.ilog2())) as usize
+}
+
+/// What is seen of one end.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum End {
+    /// Its edges, their weights and its attributes.
+    #[default]
+    Linked,
+    /// Only its attributes.
+    New,
+    /// Nothing.
+    Bare,
+}
+
+/// What a description must do without. By default that is nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct View {
+    /// What is seen of each end.
+    pub ends: [End; 2],
+    /// Whether it is hidden if there is a reverse edge, and what that weighs.
+    pub hides_reverse: bool,
+    /// The edge attributes that are hidden, as a set of [`gap`](Self::gap)s.
+    pub gaps: u8,
+}
+
+impl View {
+    /// The bit that hides the edge attribute at a position. Attributes share eight bits, which bounds
+    /// the number of views that are calibrated.
+    pub fn gap(column: usize) -> u8 {
+        1 << (column % u8::BITS as usize)
+    }
+
+    /// Whether an end is seen without its edges.
+    pub fn has_new_end(self) -> bool {
+        self.ends != [End::Linked; 2]
+    }
+
+    /// Adds a question about an edge of the graph, without the attributes that this view hides.
+    pub fn ask_about(self, graph: &Graph, edge: u32, questions: &mut Questions) {
+        let value = |column: usize| {
+            let value = graph.edge_attributes()[column].values().get(edge as usize);
+            value.copied().filter(|_| self.gaps & Self::gap(column) == 0).unwrap_or(f64::NAN)
+        };
+        let ends = graph.ends().get(edge as usize).copied().unwrap_or([u32::MAX; 2]);
+        questions.push(graph, ends, Some(edge), value);
+    }
+
+    /// A view with a new end, and one without if a graph's pairs can have that.
+    pub(crate) fn one_of_each_kind(graph: &Graph) -> impl Iterator<Item = Self> {
+        let new = Self { ends: [End::Bare, End::Linked], ..Self::default() };
+        let hides_reverse = graph.kind() == Kind::Directed;
+        let gaps = u8::from(!graph.edge_attributes().is_empty());
+        let lacking = Self { hides_reverse, gaps, ..Self::default() };
+        [new, lacking].into_iter().filter(|&view| view != Self::default())
+    }
+
+    /// Whether an edge can stand in for a question in this view: one model must never have met any of
+    /// its new ends.
+    pub(crate) fn suits(self, [source, target]: [u32; 2]) -> bool {
+        match self.ends.map(|end| end != End::Linked) {
+            [false, false] => true,
+            [true, true] => source != target && node_part(source) == node_part(target),
+            _ => source != target,
+        }
+    }
+
+    /// Whether an edge lacks by itself all that this view hides.
+    pub(crate) fn is_natural_for(self, graph: &Graph, edge: u32) -> bool {
+        let columns = graph.edge_attributes().iter().enumerate();
+        let lacking = columns.filter(|(_, column)| column.values()[edge as usize].is_nan());
+        let gaps = lacking.fold(0, |gaps, (column, _)| gaps | Self::gap(column));
+        let has_reverse = || graph.reverse(graph.ends()[edge as usize]).is_some();
+        !self.has_new_end() && self.gaps & !gaps == 0 && !(self.hides_reverse && has_reverse())
+    }
+}
