@@ -49,6 +49,10 @@ const MOST_RANDOM: usize = 2000;
 const RESERVE: usize = 3;
 /// No calibration edge counts more than this many average ones, lest a few decide the threshold.
 const MOST_IMPORTANCE: f32 = 4.0;
+/// About how strongly two edges' misses go together at an end that sees little, and in one region. With
+/// these, coverage over many graphs is at the level, where without them it is one to ten points short.
+const NODE_CORRELATION: f64 = 0.2;
+const REGION_CORRELATION: f64 = 0.07;
 /// One training edge in this many validates, as in a random split.
 const VALIDATION_ONE_IN: usize = 10;
 
@@ -97,16 +101,19 @@ impl Study {
         Ok(Some(Self { blanks, evidence, facets, units }))
     }
 
-    /// How much each of the `held_out` edges counts, so that they see as much of the `training` edges
-    /// as the blanks do, and have the blanks' covariates.
-    fn importances(&self, graph: &Graph, training: &[u32], held_out: &[u32]) -> Vec<f32> {
-        let edges = [held_out, &self.blanks].concat();
+    /// How much each calibration edge counts, so that they see as much of the training edges as the
+    /// blanks do, and have the blanks' covariates. Each comes with how much it counts at first.
+    fn importances(&self, sight: &Sight, fold: &[(u32, f32)]) -> Vec<f32> {
+        let edges: Vec<_> =
+            fold.iter().map(|&(edge, _)| edge).chain(self.blanks.iter().copied()).collect();
         let mut facets: Vec<_> =
             self.facets.iter().map(|f| f.select(edges.iter().copied())).collect();
-        facets.extend(Sight::new(graph, training).facets(&edges));
-        let items: Vec<_> = (0..edges.len() as u32).map(|item| (item, 1.0)).collect();
-        let (given, wanted) = items.split_at(held_out.len());
-        rake(&facets, given, wanted, MOST_IMPORTANCE)
+        facets.extend(sight.facets(&edges));
+        let given: Vec<_> = (0..).zip(fold.iter().map(|&(_, mass)| mass)).collect();
+        let wanted: Vec<_> =
+            (fold.len() as u32..edges.len() as u32).map(|item| (item, 1.0)).collect();
+        let factors = rake(&facets, &given, &wanted, MOST_IMPORTANCE);
+        given.iter().zip(factors).map(|((_, mass), factor)| mass * factor).collect()
     }
 }
 
@@ -142,20 +149,22 @@ impl Plan {
         }
         let units = study.units.take();
         let alike = units.as_ref().and_then(|units| Alike::draw(units, known, needed, seed));
+        let in_regions = units.as_ref().map_or(0.0, Units::region_concentration);
         shift.pattern = units.map(|units| Arc::new(units) as Arc<dyn Pattern>);
-        let Some(Alike { split, random, held_out }) = alike else {
+        let Some(Alike { split, random, masses }) = alike else {
             return Ok(Self { split: at_random(), shift: Some(shift) });
         };
 
-        let training = without(known, &split.calibration);
-        let importances = study.importances(graph, &training, &held_out);
-        random.iter().for_each(|&edge| shift.importance[edge as usize] = 0.0);
-        // A fold this small is better left as it was drawn.
-        if held_out.len() >= needed.saturating_mul(RESERVE * RESERVE) {
-            held_out
-                .iter()
-                .zip(importances)
-                .for_each(|(&edge, own)| shift.importance[edge as usize] = own);
+        let sight = Sight::new(graph, &without(known, &split.calibration));
+        let importances = match masses.len() / (RESERVE * RESERVE) >= needed {
+            true => study.importances(&sight, &masses),
+            // A fold this small is better left as it was drawn.
+            false => masses.iter().map(|&(_, mass)| mass).collect(),
+        };
+        let on_nodes = sight.concentration(&split.calibration, &importances);
+        shift.dependence = NODE_CORRELATION * on_nodes + REGION_CORRELATION * in_regions;
+        for (&edge, importance) in split.calibration.iter().zip(importances) {
+            shift.importance[edge as usize] = importance;
         }
         shift.random_edges = random;
         Ok(Self { split, shift: Some(shift) })
@@ -165,9 +174,10 @@ impl Plan {
 /// Folds in the blanks' pattern.
 struct Alike {
     split: Split,
-    /// The two parts of the calibration fold.
+    /// The calibration edges that were drawn at random.
     random: Vec<u32>,
-    held_out: Vec<u32>,
+    /// Each calibration edge, and how much it counts for the blanks before it is weighted.
+    masses: Vec<(u32, f32)>,
 }
 
 impl Alike {
@@ -178,8 +188,12 @@ impl Alike {
         let random = Split::random(known, random_size, 0, seed).calibration;
         let rest = without(known, &random);
 
-        let cap = CAP + (units.node_share() * (NODE_CAP - CAP) as f64) as usize;
-        let size = calibration_size(known.len(), cap).max(least.checked_mul(2)?);
+        let cap = CAP + (units.clustered_share() * (NODE_CAP - CAP) as f64) as usize;
+        // The random edges serve the blanks too, as far as those go missing one by one.
+        let random_mass = 1.0 - units.share_together();
+        let served = (random_mass * random.len() as f64) as usize;
+        let size =
+            calibration_size(known.len(), cap).saturating_sub(served).max(least.checked_mul(2)?);
         let held_out = units.draw(&rest, size, seed);
         let training = without(&rest, &held_out);
         if held_out.len() < least || 2 * training.len() < known.len() {
@@ -193,10 +207,12 @@ impl Alike {
         }
         let fit = without(&training, &validation);
         let calibration = without(known, &training);
+        let mass = |edge| if random.binary_search(edge).is_ok() { random_mass as f32 } else { 1.0 };
+        let masses = calibration.iter().map(|edge| (*edge, mass(edge))).collect();
         Some(Self {
             split: Split { fit, validation, calibration, test: Vec::new() },
             random,
-            held_out,
+            masses,
         })
     }
 }

@@ -2,12 +2,12 @@
 //!
 //! Each blank belongs to the largest *unit* around it that is blank as a whole: a node's edges, both
 //! directions of a pair, or just itself. Known units of each kind are drawn in the blanks' shares, and
-//! by their odds of being blank.
+//! by their odds of being blank. Where the blanks fill a region, no known unit is like them, and other
+//! regions are drawn.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use edgecp_graph::{Generator, Graph, Neighbours, Scope, generator};
+use edgecp_graph::{Generator, Graph, Neighbours, Scope, generator, regions};
 use edgecp_method::Pattern;
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -22,11 +22,16 @@ const MOST_CHANCE: f64 = 0.3;
 const MOST_ODDS: f32 = 30.0;
 /// A node stays if it has more than one in this many known edges, since little would be left.
 const HUB_ONE_IN: usize = 8;
-/// The numbers of neighbouring nodes that are tried as one patch.
-const PATCHES: [usize; 5] = [1, 3, 9, 27, 81];
-/// A patch has at most one in this many of the edges that are drawn. Its edges tend to miss together,
-/// so a few large patches would say little about the next.
-const PATCH_ONE_IN: f64 = 8.0;
+/// Blanks have no known edges like them where their odds are this many times those of all edges.
+const APART: f64 = 12.0;
+/// Regions are drawn if this share of the blanks is so.
+const LEAST_APART: f64 = 0.15;
+/// But not if they match worse than units by this much, which is half of the most. An attribute then
+/// sets the blanks apart.
+const MOST_EXCESS: f64 = 1.0;
+/// The regions in one draw. A region's edges tend to miss together, so one would say little about the
+/// next, while many small ones would be easier than the blanks' own.
+const REGIONS: usize = 5;
 
 #[derive(Debug)]
 pub(crate) struct Units {
@@ -35,9 +40,9 @@ pub(crate) struct Units {
     /// Pairs whose two directions are blank, and single edges.
     routes: EdgeUnits,
     singles: EdgeUnits,
-    /// How many neighbouring nodes are drawn together, and the lists to find them by.
-    patch: usize,
-    neighbours: Neighbours<()>,
+    /// Whether whole regions are drawn, in place of those units.
+    is_regional: bool,
+    neighbours: Neighbours,
 }
 
 /// Nodes whose edges in one scope are all blank.
@@ -71,7 +76,7 @@ impl Units {
             |&scope| NodeUnits::new(graph, scope, known, covariates, &mut rest, blanks.len());
         let nodes = Scope::of(graph.kind()).iter().map(of_scope).collect();
 
-        let facets = [facets, &sight.shares()].concat();
+        let facets = [facets, &sight.shares(0..graph.edge_count() as u32)].concat();
         let of_edges = |given: &dyn Fn(Option<bool>) -> bool,
                         wanted: &dyn Fn(Option<bool>) -> bool| {
             let with_reverse = |edges: &[u32], is_meant: &dyn Fn(Option<bool>) -> bool| -> Vec<_> {
@@ -92,40 +97,40 @@ impl Units {
             nodes,
             routes: of_edges(&|reverse| reverse.is_some(), &|reverse| !is_single(reverse)),
             singles: of_edges(&is_single, &is_single),
-            patch: 1,
-            neighbours: Neighbours::new(graph).map(drop),
+            is_regional: false,
+            neighbours: Neighbours::new(graph),
         };
-        units.fit_patch(known, blanks, &sight);
+        units.is_regional = units.suit_regions(known, blanks, &sight);
         units
     }
 
-    /// The share of the blanks that belong to blank nodes.
-    pub fn node_share(&self) -> f64 {
-        self.nodes.iter().map(|nodes| nodes.share).sum()
+    /// The share of a draw whose edges go together with many others, at a node or in a region.
+    pub fn clustered_share(&self) -> f64 {
+        if self.is_regional { 1.0 } else { self.nodes.iter().map(|nodes| nodes.share).sum() }
     }
 
-    /// Takes the size of patch with which drawn edges have two cold ends as often as the blanks do.
-    fn fit_patch(&mut self, known: &[u32], blanks: &[u32], sight: &Sight) {
-        let both_cold = |edges: &[u32], sight: &Sight| {
-            let cold_ends =
-                |&edge: &u32| sight.counts(edge).iter().filter(|&&count| count == 0).count();
-            let with = |least: usize| edges.iter().filter(|edge| cold_ends(edge) >= least).count();
-            with(2) as f64 / with(1).max(1) as f64
+    /// One over the number of regions in a draw, or else zero.
+    pub fn region_concentration(&self) -> f64 {
+        f64::from(self.is_regional) / REGIONS as f64
+    }
+
+    /// Whether the blanks are more like regions than like units. Either many of those without a cold end
+    /// see what no known edge does, or drawn regions see more nearly what the blanks do.
+    fn suit_regions(&mut self, known: &[u32], blanks: &[u32], sight: &Sight) -> bool {
+        let wanted = sight.profile(blanks);
+        let cells = wanted.iter().zip(sight.profile(known)).enumerate();
+        let is_apart = |&(cell, (&blank, known)): &(usize, (&f64, f64))| {
+            !Sight::is_cold(cell) && blank > APART * known
         };
-        let wanted = both_cold(blanks, sight);
-        let mut best = (f64::INFINITY, 1);
-        for patch in PATCHES {
-            self.patch = patch;
+        let apart: f64 = cells.filter(is_apart).map(|(_, (blank, _))| blank).sum();
+        let mut distance = |is_regional: bool| {
+            self.is_regional = is_regional;
             let drawn = self.draw(known, known.len() / crate::HELD_OUT_ONE_IN, 0);
-            let found = both_cold(&drawn, &Sight::new(&self.graph, &crate::without(known, &drawn)));
-            if (found - wanted).abs() < best.0 {
-                best = ((found - wanted).abs(), patch);
-            }
-            if found >= wanted {
-                break;
-            }
-        }
-        self.patch = best.1;
+            let found = Sight::new(&self.graph, &crate::without(known, &drawn)).profile(&drawn);
+            found.iter().zip(&wanted).map(|(a, b)| (a - b).abs()).sum::<f64>()
+        };
+        let excess = distance(true) - distance(false);
+        excess < 0.0 || (apart > LEAST_APART && excess < MOST_EXCESS)
     }
 
     /// Takes every edge of some nodes out of `left`: about `size` edges.
@@ -140,32 +145,17 @@ impl Units {
         let is_hub = |node: usize| degrees[node] as usize > left.len() / HUB_ONE_IN;
         let odds = |node: usize| if is_hub(node) { 0.0 } else { f64::from(units.odds[node]) };
         let total: f64 = (0..degrees.len()).map(|node| odds(node) * f64::from(degrees[node])).sum();
-        let is_drawn = |&node: &usize| {
-            odds(node) > 0.0 && chance((odds(node) * size / total).min(MOST_CHANCE), random)
-        };
-        let mut centres: Vec<_> = (0..degrees.len()).filter(is_drawn).collect();
-        centres.shuffle(random);
-
-        let mut edges_wanted: f64 = centres.iter().map(|&node| f64::from(degrees[node])).sum();
+        let chances =
+            (0..degrees.len()).map(|node| (node, (odds(node) * size / total).min(MOST_CHANCE)));
+        let mut chances: Vec<_> = chances.filter(|&(node, _)| odds(node) > 0.0).collect();
+        chances.shuffle(random);
+        // Systematic sampling: each node has its chance, but their number hardly varies.
         let mut is_taken = vec![false; degrees.len()];
-        for centre in centres {
-            let mut queue = VecDeque::from([centre]);
-            let (mut nodes, mut edges) = (0, 0.0);
-            while nodes < self.patch
-                && edges < edges_wanted.min(size / PATCH_ONE_IN)
-                && let Some(node) = queue.pop_front()
-            {
-                // A patch spreads only to nodes of the kind that is blank.
-                if is_taken[node] || (node != centre && !chance(odds(node) / odds(centre), random))
-                {
-                    continue;
-                }
-                is_taken[node] = true;
-                nodes += 1;
-                edges += f64::from(degrees[node]);
-                queue.extend(self.neighbours.around(node as u32).map(|(next, ())| next as usize));
-            }
-            edges_wanted -= edges;
+        let mut due: f64 = random.random();
+        for (node, chance) in chances {
+            due += chance;
+            is_taken[node] = due >= 1.0;
+            due = due.fract();
         }
         let owners = |edge: u32| units.scope.owners(self.graph.ends()[edge as usize]);
         left.retain(|&edge| !owners(edge).any(|node| is_taken[node]));
@@ -189,7 +179,7 @@ impl Units {
             // A route with two known edges has a turn at each.
             let turns = if reverse.is_some_and(|reverse| odds(reverse) > 0.0) { 2.0 } else { 1.0 };
             if odds(edge) > 0.0
-                && chance((odds(edge) * size / total).min(MOST_CHANCE) / turns, random)
+                && random.random_bool((odds(edge) * size / total).min(MOST_CHANCE) / turns)
             {
                 [edge].into_iter().chain(reverse).for_each(|edge| is_taken[edge as usize] = true);
             }
@@ -201,6 +191,9 @@ impl Units {
 impl Pattern for Units {
     fn draw(&self, known: &[u32], size: usize, seed: u64) -> Vec<u32> {
         let random = &mut generator(seed, "units");
+        if self.is_regional {
+            return regions(&self.graph, &self.neighbours, known, [REGIONS, size], random);
+        }
         let mut left = known.to_vec();
         for units in self.nodes.iter().filter(|units| units.share > 0.0) {
             self.draw_nodes(units, units.share * size as f64, &mut left, random);
@@ -213,6 +206,10 @@ impl Pattern for Units {
         crate::without(known, &left)
     }
 
+    fn share_together(&self) -> f64 {
+        if self.is_regional { 1.0 } else { 1.0 - self.singles.share }
+    }
+
     fn unlikeness(&self) -> f64 {
         // The share of the known edges that weighting by their odds would in effect give up.
         let given_up = |units: &EdgeUnits| {
@@ -221,7 +218,7 @@ impl Pattern for Units {
                 odds().sum::<f64>().powi(2) / odds().map(|odds| odds * odds).sum::<f64>();
             units.share * (1.0 - effective / odds().count() as f64).max(0.0)
         };
-        self.node_share() + given_up(&self.routes) + given_up(&self.singles)
+        (self.clustered_share() + given_up(&self.routes) + given_up(&self.singles)).min(1.0)
     }
 }
 
@@ -269,9 +266,4 @@ fn spread(items: &[(u32, f32)], odds: Vec<f32>, count: usize) -> Vec<f32> {
     let mut all = vec![0.0; count];
     items.iter().zip(odds).for_each(|(&(item, _), odds)| all[item as usize] = odds);
     all
-}
-
-/// True with a chance that may be above one.
-fn chance(chance: f64, random: &mut Generator) -> bool {
-    random.random::<f64>() < chance
 }

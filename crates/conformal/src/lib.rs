@@ -29,4 +29,4 @@ pub use grid::Grid;
 pub use groups::{Bins, calibrate_groups};
 pub use ladder::{Interval, Ladder};
 pub use rank::{Alpha, InvalidAlpha, quantile, weighted_quantile};
-pub use strata::{Scored, Strata, conformal_quantile};
+pub use strata::{Scored, Strata, conformal_quantile, effective_count};

@@ -103,7 +103,7 @@ impl Strata {
 }
 
 /// How many cases of equal importance would tell as much.
-pub(crate) fn effective_count(cases: &[Scored]) -> f64 {
+pub fn effective_count(cases: &[Scored]) -> f64 {
     cases.iter().map(|case| case.importance).sum::<f64>() / typical_importance(cases)
 }
 

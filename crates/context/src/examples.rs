@@ -20,8 +20,9 @@ const THINNING: f64 = 0.3;
 const MOST_FEATURES: usize = 250_000_000;
 /// Edges for one task of the thread pool.
 const BLOCK: usize = 128;
-/// The share of the examples that are drawn in the blanks' pattern. The rest serve other questions.
-const PATTERN_SHARE: f64 = 0.7;
+/// The share of the examples that are drawn in the blanks' pattern, if those go missing one by one, and
+/// if they go together. A single one is described like any training edge, so drawing only leans to it.
+const PATTERN_SHARES: [f64; 2] = [0.3, 0.7];
 /// They are drawn in rounds, each of which hides one training edge in this many.
 const ROUND_ONE_IN: usize = 5;
 /// A pattern that few edges fit gets no more rounds than this, which would only repeat them.
@@ -186,7 +187,9 @@ impl Maker<'_> {
         let mut blocks = Vec::new();
         let mut count = 0;
         if let Lesson::Blanks(Some(pattern)) = self.lesson {
-            let wanted = (PATTERN_SHARE * edges.len() as f64) as usize;
+            let [least, most] = PATTERN_SHARES;
+            let share = least + (most - least) * pattern.share_together();
+            let wanted = (share * edges.len() as f64) as usize;
             for _ in 0..MOST_ROUNDS {
                 let hidden =
                     pattern.draw(self.known, self.known.len() / ROUND_ONE_IN, random.random());

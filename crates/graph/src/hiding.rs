@@ -1,14 +1,19 @@
 //! Seeded patterns in which to hide weights.
 
-use petgraph::graph::{NodeIndex, UnGraph};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::{Generator, Graph, generator};
+use crate::{Generator, Graph, Neighbours, generator};
 
 /// The chance of hiding goes by this power of an edge's rank. A higher one would make the top ranks
 /// certain, and leave no known edge like them.
 const LEAN_POWER: i32 = 3;
+/// The lengths of steps in a region. One step is seldom longer than two, so it stays about round.
+const STEP_LENGTHS: Range<u64> = 500_000..1_500_000;
 
 /// A pattern in which about a fifth of the weights go missing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -44,7 +49,11 @@ impl Hiding {
                     .collect();
                 edges.filter(|&edge| ends(edge).iter().any(|&node| gone[node])).collect()
             }
-            Self::Region => region(graph, edges.collect(), &mut random),
+            Self::Region => {
+                let edges: Vec<_> = edges.collect();
+                let size = (Self::SHARE * edges.len() as f64) as usize;
+                regions(graph, &Neighbours::new(graph), &edges, [1, size], &mut random)
+            }
             Self::Hubs | Self::Leaves => {
                 let degrees = graph.degrees();
                 let lesser_degree = |edge| ends(edge).map(|node| degrees[node]).into_iter().min();
@@ -67,20 +76,42 @@ impl Hiding {
     }
 }
 
-/// The edges whose ends are nearest to a random one's, over steps whose random lengths break ties.
-fn region(graph: &Graph, mut edges: Vec<u32>, random: &mut Generator) -> Vec<u32> {
-    let Some(&centre) = edges.choose(random) else {
-        return edges;
-    };
-    let step = |&[source, target]: &[u32; 2]| (source, target, random.random_range(0.5..1.5));
-    let map = UnGraph::<(), f64>::from_edges(graph.ends().iter().map(step));
-    let start = NodeIndex::from(graph.ends()[centre as usize][0]);
-    let distances = petgraph::algo::dijkstra(&map, start, None, |step| *step.weight());
-    let of_node = |node: u32| distances.get(&NodeIndex::from(node)).map_or(f64::INFINITY, |&d| d);
-    let of_edge = |&edge: &u32| graph.ends()[edge as usize].map(of_node).iter().sum::<f64>();
-    // The bits of positive floats sort as the floats do.
-    edges.sort_by_cached_key(|edge| of_edge(edge).to_bits());
-    edges.truncate((Hiding::SHARE * edges.len() as f64) as usize);
-    edges.sort_unstable();
-    edges
+/// The `size` of the `edges` whose ends are nearest to those of some random ones, which are the
+/// `centres` of as many regions. Each step has a random length, which breaks ties.
+pub fn regions(
+    graph: &Graph,
+    neighbours: &Neighbours,
+    edges: &[u32],
+    [centres, size]: [usize; 2],
+    random: &mut Generator,
+) -> Vec<u32> {
+    let lengths: Vec<u64> =
+        (0..graph.edge_count()).map(|_| random.random_range(STEP_LENGTHS)).collect();
+    let ends = |edge: u32| graph.ends().get(edge as usize).copied().unwrap_or_default();
+    let start = |&edge: &u32| Reverse((0, ends(edge)[0]));
+    let mut queue: BinaryHeap<_> = edges.sample(random, centres).map(start).collect();
+    // Dijkstra's algorithm, from all centres at once.
+    let mut distances = vec![u64::MAX / 2; graph.node_count()];
+    queue.iter().for_each(|&Reverse((_, centre))| distances[centre as usize] = 0);
+    while let Some(Reverse((distance, node))) = queue.pop() {
+        if distance > distances[node as usize] {
+            continue;
+        }
+        for (next, link) in neighbours.around(node) {
+            let further = distance + lengths[link.edge() as usize];
+            if further < distances[next as usize] {
+                distances[next as usize] = further;
+                queue.push(Reverse((further, next)));
+            }
+        }
+    }
+    let with_distance =
+        |&edge: &u32| (ends(edge).map(|end| distances[end as usize]).iter().sum::<u64>(), edge);
+    let mut ranked: Vec<_> = edges.iter().map(with_distance).collect();
+    if size < ranked.len() {
+        ranked.select_nth_unstable(size);
+    }
+    let mut nearest: Vec<_> = ranked.into_iter().take(size).map(|(_, edge)| edge).collect();
+    nearest.sort_unstable();
+    nearest
 }

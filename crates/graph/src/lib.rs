@@ -39,7 +39,7 @@ pub use builder::GraphBuilder;
 pub use edge_list::EdgeList;
 pub use error::{Error, Listing};
 pub use graph::{Graph, Kind, Side};
-pub use hiding::Hiding;
+pub use hiding::{Hiding, regions};
 pub use line::{LineOperator, line_graph};
 pub use neighbours::{Link, Neighbours};
 pub use petgraph;

@@ -8,6 +8,9 @@ use std::sync::Arc;
 pub struct Shift {
     /// For each edge of the graph, how much it counts if it calibrates the blanks.
     pub importance: Vec<f32>,
+    /// One over the number of independent cases that those edges are worth, where they miss together at a
+    /// few nodes or regions, and else zero. The blanks are then one more such case, and count as much.
+    pub dependence: f64,
     /// The calibration edges that were drawn at random, in ascending order. They calibrate pairs that
     /// are not in the graph. If there are none, pairs are calibrated as the blanks are.
     pub random_edges: Vec<u32>,
@@ -22,6 +25,9 @@ pub trait Pattern: Debug + Send + Sync {
     /// Up to about `size` of the `known` edges, in ascending order, that would stand to the others as
     /// the blanks stand to them all.
     fn draw(&self, known: &[u32], size: usize, seed: u64) -> Vec<u32>;
+
+    /// The share of the blanks that go missing together with other edges.
+    fn share_together(&self) -> f64;
 
     /// From 0 for a random sample, to 1 for blanks that are like few known edges or have a cold end.
     fn unlikeness(&self) -> f64;

@@ -10,6 +10,8 @@ use crate::adjacency::{ABSENT, Adjacency, Link};
 const LEAST_VARIANCE: f64 = 1e-4;
 /// Made-up neighbours of mean zero, which draw the mean of a few real ones towards that of all.
 const NEIGHBOUR_PRIOR: f64 = 0.5;
+/// An end sees little if its share of known weights is this much of the usual one.
+const LITTLE: f32 = 0.25;
 
 /// Sums over a node's edges in one direction. They are wide enough to give an edge back exactly.
 #[derive(Debug, Clone, Copy, Default)]
@@ -154,10 +156,11 @@ impl Describer {
         (sums, sorted, subject.link_at(end).scaled_weights[usize::from(!along)])
     }
 
-    /// How many of those edges have a known weight, apart from the one to the other end.
-    pub(super) fn known_count(&self, subject: &Subject, end: usize, along: bool) -> usize {
-        let (_, sorted, left_out) = self.edges_at(subject, end, along);
-        sorted.len() - usize::from(left_out.is_finite())
+    /// Whether none of those edges has a known weight, or far fewer than at other nodes.
+    pub(super) fn sees_little(&self, subject: &Subject, end: usize, along: bool) -> bool {
+        let (mut sums, _, left_out) = self.edges_at(subject, end, along);
+        sums.add(left_out, -1, &self.stored);
+        sums.known as f32 <= LITTLE * self.stored.known_share * sums.edges as f32
     }
 
     /// The sum and the number of a node's known scaled weights, apart from those to the other end.

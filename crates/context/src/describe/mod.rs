@@ -30,6 +30,8 @@ pub(crate) struct Surroundings {
     pub transform: Transform,
     /// Each training edge's scaled weight, and NaN for every other edge.
     pub scaled_weights: Vec<f32>,
+    /// The share of the edges that the node models were fitted to.
+    known_share: f32,
     overlaps: Arc<Vec<f32>>,
     factors: Arc<Factors>,
     positions: Option<Arc<Positions>>,
@@ -95,8 +97,15 @@ impl Describer {
             .then(|| Positions::fit(&graph, &scaled_weights, &transform, settings).map(Arc::new))
             .transpose()?;
         let node_summary = wide::Summary::of(&graph, &scaled_weights).map(Arc::new);
-        let stored =
-            Surroundings { transform, scaled_weights, overlaps, factors, positions, node_summary };
+        let stored = Surroundings {
+            transform,
+            known_share: known_share(&scaled_weights),
+            scaled_weights,
+            overlaps,
+            factors,
+            positions,
+            node_summary,
+        };
         Self::index(graph, stored.into(), adjacency, progress)
     }
 
@@ -125,6 +134,7 @@ impl Describer {
         Error::unless(!scaled_weights.iter().any(|scaled| scaled.is_infinite()), "weights")?;
         let stored = Surroundings {
             transform: Transform::take(arrays)?,
+            known_share: known_share(&scaled_weights),
             overlaps: arrays.take_exactly("overlaps", graph.edge_count())?.into(),
             factors: Factors::take(arrays, graph.node_count())?.into(),
             positions: Positions::take(arrays, graph.node_count())?.map(Arc::new),
@@ -212,7 +222,7 @@ impl Describer {
         let Surroundings { factors, positions, transform, .. } = &*self.stored;
         let [source, target] = subject.nodes;
         // The node models may know more of an end than this description is to see.
-        let is_cold = |along: bool| [0, 1].map(|end| self.known_count(subject, end, along) == 0);
+        let is_cold = |along: bool| [0, 1].map(|end| self.sees_little(subject, end, along));
         let mut estimate = factors.estimate([source, target], is_cold(true));
         if self.graph.kind() != Kind::Bipartite {
             let [source_cold, target_cold] = is_cold(false);
@@ -241,4 +251,9 @@ impl Describer {
             rows.gap(scaled_weights[0], scaled_weights[1]);
         }
     }
+}
+
+fn known_share(scaled_weights: &[f32]) -> f32 {
+    scaled_weights.iter().filter(|scaled| scaled.is_finite()).count() as f32
+        / scaled_weights.len() as f32
 }

@@ -292,6 +292,7 @@ impl Calibration {
             arrays.put("calibration.importance", importance);
         }
         arrays.put::<u32>("calibration.random_rows", []);
+        arrays.put("calibration.dependence", [0.0f64]);
         arrays.put("calibration.drifts", [false]);
         arrays.put("support.warm", self.warm.into_flattened());
         arrays.put("support.holds_whole_nodes", [self.holds_whole_nodes]);

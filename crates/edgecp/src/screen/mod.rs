@@ -2,7 +2,9 @@
 
 mod gaps;
 mod group_totals;
+mod lookup;
 mod relation;
+mod statistics;
 
 use edgecp_graph::{Questions, WeightedGraph};
 use edgecp_read::Pairs;
@@ -34,8 +36,12 @@ impl LeftOut {
 
         let (lacking, rest): (Vec<_>, Vec<_>) =
             (0..columns.len()).partition(|&c| gaps::blanks_lack(data, c));
-        let (mut giveaways, rest): (Vec<_>, Vec<_>) =
-            rest.into_iter().partition(|&column| group_totals::holds_them(data, column, asked));
+        let gives_away = |&column: &usize| {
+            let others: Vec<_> = rest.iter().copied().filter(|&other| other != column).collect();
+            group_totals::holds_them(data, column, asked)
+                || lookup::is_learned_by_heart(data, column, &others, asked)
+        };
+        let (mut giveaways, rest): (Vec<_>, Vec<_>) = rest.iter().copied().partition(gives_away);
         giveaways.extend(relation::differing_columns(data, rest, asked));
         let names =
             |chosen: &[usize]| chosen.iter().map(|&c| columns[c].name().to_owned()).collect();

@@ -7,20 +7,19 @@
 use edgecp_graph::{Kind, Question, Questions, WeightedGraph};
 use edgecp_linalg::ridge;
 
-/// The known rows, and the questions, that are compared. They show a tenth of difference in size.
-const SAMPLE: usize = 4000;
+use super::statistics::{correlation, every_few, mean, ranks, standard_errors_apart};
+
 /// With fewer of either, the regression would have about as many inputs as rows.
 const LEAST_ROWS: usize = 30;
-/// The columns that are inputs, and of those the ones that are tested: those that best follow the weights.
+/// The most columns that are inputs: those that best follow the weights.
 const MOST_INPUTS: usize = 24;
-const MOST_TESTED: usize = 6;
 /// A column that follows the weights less closely than this has little of them to give away.
 const LEAST_CORRELATION: f64 = 0.4;
 /// A difference of this many standard errors comes by chance in one of 100,000 tests.
 const STANDARD_ERRORS: f64 = 4.4;
-/// The least ratio of the sizes that counts, if the questions are like the known rows in all else. If they
-/// are not, an honest column differs too, and only a large excess in the known rows counts.
-const LEAST_RATIO: f64 = 1.1;
+/// The least ratio of the sizes that counts. Predictions made out of fold reach 1.15, since each fold's
+/// model differs. If the questions are unlike the known rows in other inputs, an honest column differs too, and only a large excess in the known rows counts.
+const LEAST_RATIO: f64 = 1.2;
 const LEAST_RATIO_IF_UNLIKE: f64 = 1.35;
 /// Questions whose mean rank in the column is this far from the known rows' were chosen by it.
 const MOST_RANK_SHIFT: f64 = 0.08;
@@ -66,11 +65,9 @@ pub(super) fn differing_columns(
 
     let surroundings = surroundings(data, &rows);
     let mut found = Vec::new();
-    // Beside a column that gives weights away, honest ones would seem to differ too. So it goes first.
-    while let Some(at) = (0..inputs.len().min(MOST_TESTED))
-        .find(|&at| is_tested(&inputs[at]) && samples.differ(at, &inputs, &surroundings))
-    {
-        found.push(inputs.remove(at).column);
+    // Only the closest is tested, since beside a column that differs the others seem to differ too.
+    while inputs.first().is_some_and(is_tested) && samples.differ(&inputs, &surroundings) {
+        found.push(inputs.remove(0).column);
     }
     found
 }
@@ -96,30 +93,34 @@ impl Samples {
 
     /// Whether some ranks are higher in one sample than chance would make them.
     fn are_apart(self, ranks: &[f64]) -> bool {
-        let is_known: Vec<_> = (0..ranks.len()).map(|row| f64::from(row < self.known)).collect();
-        correlation(ranks, &is_known).abs() * (ranks.len() as f64).sqrt() > STANDARD_ERRORS
+        standard_errors_apart(ranks, self.known).abs() > STANDARD_ERRORS
     }
 
-    fn differ(self, tested: usize, inputs: &[Input], surroundings: &[Vec<f64>]) -> bool {
-        let own = &inputs[tested].values;
+    /// Whether the first of the `inputs` relates differently to the rest in the two samples.
+    fn differ(self, inputs: &[Input], surroundings: &[Vec<f64>]) -> bool {
+        let own = &inputs[0].values;
         let [known_mean, asked_mean] = self.means(own);
         if (known_mean - asked_mean).abs() > MOST_RANK_SHIFT {
             return false;
         }
-        let others = inputs.iter().enumerate().filter(|&(at, _)| at != tested);
-        let attributes: Vec<_> = others.map(|(_, input)| &input.values).collect();
+        let attributes: Vec<_> = inputs[1..].iter().map(|input| &input.values).collect();
         let all: Vec<_> = attributes.iter().copied().chain(surroundings).collect();
-        let ratio = |inputs: &[&Vec<f64>]| {
-            let sizes = residual_sizes(own, inputs);
-            let [known, asked] = self.means(&sizes);
-            if self.are_apart(&ranks(sizes)) { known / asked } else { 1.0 }
-        };
+        let [by_attributes, by_all] = [&attributes, &all].map(|inputs| residuals(own, inputs));
+        let ratios = [&by_attributes, &by_all].map(|residuals| self.ratio_of_sizes(residuals));
         if all.iter().any(|input| self.are_apart(input)) {
             return !attributes.is_empty()
-                && ratio(&attributes) > LEAST_RATIO_IF_UNLIKE
-                && ratio(&all) > LEAST_RATIO_IF_UNLIKE;
+                && ratios.iter().all(|&ratio| ratio > LEAST_RATIO_IF_UNLIKE);
         }
-        [attributes, all].iter().any(|inputs| ratio(inputs).ln().abs() > LEAST_RATIO.ln())
+        let [by_attributes, by_all] = ratios;
+        by_attributes > LEAST_RATIO
+            || !(LEAST_RATIO.recip()..=LEAST_RATIO_IF_UNLIKE).contains(&by_all)
+    }
+
+    /// The residuals' mean size in the known rows over that in the questions, or 1 if chance explains it.
+    fn ratio_of_sizes(self, residuals: &[f64]) -> f64 {
+        let sizes: Vec<_> = residuals.iter().map(|residual| residual.abs()).collect();
+        let [known, asked] = self.means(&sizes);
+        if self.are_apart(&ranks(sizes)) { known / asked } else { 1.0 }
     }
 }
 
@@ -161,8 +162,8 @@ fn surroundings(data: &WeightedGraph, rows: &[Question]) -> Vec<Vec<f64>> {
     (0..described[0].len()).map(|at| ranks(described.iter().map(|row| row[at]).collect())).collect()
 }
 
-/// How far each value is from its regression on some inputs and their squares.
-fn residual_sizes(values: &[f64], inputs: &[&Vec<f64>]) -> Vec<f64> {
+/// What is left of each value after its regression on some inputs and their squares.
+fn residuals(values: &[f64], inputs: &[&Vec<f64>]) -> Vec<f64> {
     /// Settles inputs that are constant or repeat each other, and shrinks no other.
     const PENALTY: f64 = 1e-3;
     let row = |row: usize| {
@@ -173,36 +174,5 @@ fn residual_sizes(values: &[f64], inputs: &[&Vec<f64>]) -> Vec<f64> {
     let coefficients = ridge(examples, 2 * inputs.len() + 1, PENALTY).unwrap_or_default();
     let fitted =
         |row: &[f64]| row.iter().zip(&coefficients).map(|(input, by)| input * by).sum::<f64>();
-    rows.iter().zip(values).map(|(row, value)| (value - fitted(row)).abs()).collect()
-}
-
-fn every_few<T: Copy>(items: &[T]) -> Vec<T> {
-    items.iter().copied().step_by(items.len().div_ceil(SAMPLE)).collect()
-}
-
-/// Each value's rank from −½ to ½, with ties at their middle and a gap at 0.
-fn ranks(mut values: Vec<f64>) -> Vec<f64> {
-    let mut sorted = every_few(&values);
-    sorted.retain(|value| !value.is_nan());
-    sorted.sort_unstable_by(f64::total_cmp);
-    for value in &mut values {
-        let below = sorted.partition_point(|other| other < value);
-        let through = sorted.partition_point(|other| other <= value);
-        let rank = (below + through) as f64 / (2 * sorted.len().max(1)) as f64;
-        *value = if value.is_nan() { 0.0 } else { rank - 0.5 };
-    }
-    values
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
-/// NaN if either list is constant.
-fn correlation(a: &[f64], b: &[f64]) -> f64 {
-    let covariance = |a: &[f64], b: &[f64]| {
-        let [a_mean, b_mean] = [a, b].map(mean);
-        a.iter().zip(b).map(|(a, b)| (a - a_mean) * (b - b_mean)).sum::<f64>()
-    };
-    covariance(a, b) / (covariance(a, a) * covariance(b, b)).sqrt()
+    rows.iter().zip(values).map(|(row, value)| value - fitted(row)).collect()
 }

@@ -32,15 +32,12 @@ impl Calibrated {
         let is_blank = question.edge.is_some();
         let cold_ends = self.support.cold(question.ends).count();
         let is_strange = (0..2).any(|end| self.support.is_strange(question, end));
+        let is_outsized = is_strange && self.support.is_outsized(question);
         let mut view = View::default();
         if self.forecaster.has_views() {
             view = self.support.view(&self.graph, question);
         } else if !is_blank && !self.describes(question, cold_ends) {
             return (None, Standing::Doubtful(Doubt::NotDescribed));
-        }
-        // Blanks in a pattern are no typical new nodes, and their edges say more than a view would.
-        if is_blank && self.is_adapted() {
-            view.ends = Default::default();
         }
 
         let is_like_blanks = is_blank || cold_ends > 0 || self.random_rows.is_empty();
@@ -49,7 +46,7 @@ impl Calibrated {
             false => Peers::Random(view),
         };
         let doubt = (self.fixed.then_some(Doubt::NotConformal))
-            .or((is_strange && !view.has_new_end()).then_some(Doubt::ColdEnd))
+            .or((is_outsized || (is_strange && !view.has_new_end())).then_some(Doubt::ColdEnd))
             .or_else(|| self.support.doubt(&self.graph, question))
             .or((is_blank && self.drifts).then_some(Doubt::RowOrder));
         let standing = match doubt {

@@ -34,6 +34,8 @@ pub struct Calibrated {
     fold: Fold,
     /// How much each edge of the fold counts for the blanks, unless those are a random sample.
     importance: Option<Vec<f64>>,
+    /// See [`Shift::dependence`](crate::Shift::dependence).
+    dependence: f64,
     /// The positions in the fold of the edges that were drawn at random, if only some were.
     random_rows: Vec<u32>,
     /// Whether the blanks lie in one part of the rows, along which the errors drift.
@@ -73,6 +75,7 @@ impl Calibrated {
             forecaster,
             importance,
             random_rows: random_rows.map(|(row, _)| row).collect(),
+            dependence: shift.map_or(0.0, |shift| shift.dependence),
             drifts: false,
             support: Support::new(training, &fold),
             range: Range::new(training.weights())?,
@@ -107,6 +110,7 @@ impl Calibrated {
             arrays.put("calibration.importance", importance.clone());
         }
         arrays.put("calibration.random_rows", self.random_rows.clone());
+        arrays.put("calibration.dependence", [self.dependence]);
         arrays.put("calibration.drifts", [self.drifts]);
         self.support.put(&mut arrays);
         self.range.put(&mut arrays, "calibration.range");
@@ -129,6 +133,7 @@ impl Calibrated {
         let importance = arrays
             .has("calibration.importance")
             .then(|| arrays.take_exactly("calibration.importance", edges.len()));
+        let [dependence] = arrays.take_fixed("calibration.dependence")?;
         let [drifts] = arrays.take_fixed("calibration.drifts")?;
         let [alpha] = arrays.take_fixed("calibration.alpha")?;
         let [fixed] = arrays.take_fixed("calibration.fixed")?;
@@ -137,6 +142,7 @@ impl Calibrated {
             fold: Fold { edges, weights },
             importance: importance.transpose()?,
             random_rows,
+            dependence,
             drifts,
             support: Support::take(&mut arrays, &graph)?,
             range: Range::take(&mut arrays, "calibration.range")?,

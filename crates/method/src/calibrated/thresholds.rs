@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use edgecp_conformal::{
-    Alpha, Interval, Ladder, Scored, Strata, calibrate_groups, conformal_quantile, quantile,
+    Alpha, Interval, Ladder, Scored, Strata, calibrate_groups, conformal_quantile, effective_count,
+    quantile,
 };
 use edgecp_graph::{Kind, Questions};
 
@@ -19,6 +20,9 @@ const GROUPS: usize = 3;
 const ENOUGH_IN_VIEW: usize = 4000;
 /// Fewer edges that lack by themselves what a view hides would raise its threshold by their noise.
 const LEAST_NATURAL: usize = 40;
+
+/// Dependence lowers alpha to no less than this share, below which single scores would set the threshold.
+const LEAST_ALPHA_SHARE: f64 = 0.3;
 
 /// What was worked out for the alpha last asked for.
 #[derive(Default)]
@@ -103,7 +107,7 @@ impl Calibrated {
             let group = if self.is_adapted() { self.support.cold(ends).count() } else { 0 };
             groups[group].push(Scored { importance: importance(row), ..case });
         }
-        let strata = calibrate_groups(&groups, self.alpha, alpha);
+        let strata = calibrate_groups(&groups, self.alpha, self.cautious(alpha, &groups.concat()));
         match (strata.iter().all(Strata::is_bounded), self.is_adapted()) {
             (true, _) => Ok(strata),
             (false, true) => {
@@ -111,6 +115,15 @@ impl Calibrated {
             }
             (false, false) => Err(Error::Diverged),
         }
+    }
+
+    /// The alpha at which cases that miss together cover as independent ones would at `alpha`.
+    fn cautious(&self, alpha: Alpha, cases: &[Scored]) -> Alpha {
+        let miss = alpha.get();
+        let lowered = miss - (1.0 - miss) * self.dependence;
+        // The cases must still be enough for it.
+        let least = (LEAST_ALPHA_SHARE * miss).max(1.0 / effective_count(cases)).min(miss);
+        Alpha::new(lowered.max(least)).unwrap_or(alpha)
     }
 
     /// A pair may lack what a view hides because it is new, or as some edges do by themselves. Nothing

@@ -11,6 +11,8 @@ const HOLE_SHARE: f64 = 0.05;
 const LEAST_IN_HOLE: usize = 30;
 /// That chance is below this for a hole.
 const HOLE_CHANCE: f64 = 1e-6;
+/// Across less than this share of the known values' span, nothing much can change.
+const LEAST_WIDTH: f64 = 0.02;
 
 /// Open intervals of values, each as `[column, lower end, upper end]`, in ascending order.
 #[derive(Debug, Clone, Default)]
@@ -74,10 +76,12 @@ pub(super) fn inner_holes(column: &Attribute, is_blank: &[bool]) -> Vec<[f64; 2]
     let (known, blank) = rayon::join(|| sorted(false), || sorted(true));
     let blank_share = blank.len() as f64 / is_blank.len() as f64;
     let least = (HOLE_SHARE * is_blank.len() as f64).max(HOLE_CHANCE.log(blank_share)) as usize;
+    let span = known.last().zip(known.first()).map_or(0.0, |(most, least)| most - least);
     let mut below = 0;
     let is_hole = |&[lower, upper]: &[f64; 2]| {
         below += blank[below..].iter().take_while(|&&value| value <= lower).count();
-        blank.get(below + least.max(LEAST_IN_HOLE)).is_some_and(|&value| value < upper)
+        upper - lower > LEAST_WIDTH * span
+            && blank.get(below + least.max(LEAST_IN_HOLE)).is_some_and(|&value| value < upper)
     };
     known.windows(2).map(|pair| [pair[0], pair[1]]).filter(is_hole).collect()
 }

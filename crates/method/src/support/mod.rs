@@ -46,6 +46,7 @@ pub(crate) struct Support {
     /// Values of node attributes that put a cold end in doubt.
     node_holes: Holes,
     degrees: Vec<u32>,
+    greatest_warm_degree: u32,
 }
 
 /// The chances that an edge is blank, and that it has no training weight, if both fall at random.
@@ -84,8 +85,10 @@ impl Support {
             blank_holes: Holes::default(),
             pair_holes: Holes::default(),
             node_holes: Holes::default(),
-            degrees: graph.degrees(),
-        };
+            degrees: Vec::new(),
+            greatest_warm_degree: 0,
+        }
+        .with_degrees(graph);
         support.meet_cold_ends(graph, calibration, is_random);
         support.add_edge_attributes(training, chances);
         support.add_node_attributes(graph);
@@ -98,6 +101,13 @@ impl Support {
             support.blank_holes = Holes::default();
         }
         support
+    }
+
+    fn with_degrees(self, graph: &Graph) -> Self {
+        let degrees = graph.degrees();
+        let warm = degrees.iter().zip(&self.warm).filter(|(_, warm)| warm.contains(&true));
+        let greatest_warm_degree = warm.map(|(&degree, _)| degree).max().unwrap_or(0);
+        Self { degrees, greatest_warm_degree, ..self }
     }
 
     fn meet_cold_ends(&mut self, graph: &Graph, calibration: &Fold, is_random: bool) {
@@ -181,6 +191,13 @@ impl Support {
         !(warm[end] || self.met_if_cold[node] || (question.edge.is_some() && is_accident))
     }
 
+    /// Whether a cold end has far more edges than any node with a training weight.
+    pub fn is_outsized(&self, question: &Question) -> bool {
+        let degree =
+            |end: usize| self.degrees.get(question.ends[end] as usize).copied().unwrap_or(0);
+        self.cold(question.ends).any(|end| degree(end) / DEGREE_RATIO > self.greatest_warm_degree)
+    }
+
     /// What a question cannot see, though the calibration edges can.
     pub fn view(&self, graph: &Graph, question: &Question) -> View {
         let is_pair = question.edge.is_none();
@@ -250,7 +267,9 @@ impl Support {
             blank_holes: Holes::take(arrays, "support.blank_holes")?,
             pair_holes: Holes::take(arrays, "support.pair_holes")?,
             node_holes: Holes::take(arrays, "support.node_holes")?,
-            degrees: graph.degrees(),
-        })
+            degrees: Vec::new(),
+            greatest_warm_degree: 0,
+        }
+        .with_degrees(graph))
     }
 }
