@@ -35,7 +35,10 @@ use crate::rake::rake;
 use crate::randomness::Evidence;
 use crate::sight::Sight;
 
-/// One known weight in this many calibrates, up to a cap. More would leave less to train on.
+/// One known weight in this many calibrates, up to a cap. A fifth would make intervals 5% wider.
+const USUAL_ONE_IN: usize = 8;
+/// But at least so many do, which fix the coverage to two points, as long as that is at most a fifth.
+const FEWEST: usize = 230;
 const HELD_OUT_ONE_IN: usize = 5;
 /// So many edges fix the coverage to 0.7 points. The edges of a node tend to miss together, so it takes
 /// more of those.
@@ -217,8 +220,12 @@ impl Alike {
     }
 }
 
+/// The edges that calibrate. Each is lost to training, and to its neighbours' descriptions.
 fn calibration_size(known: usize, cap: usize) -> usize {
-    (known / HELD_OUT_ONE_IN).min(cap.max(known / SPARE_ONE_IN))
+    let usual = (known / USUAL_ONE_IN).max(FEWEST).min(known / HELD_OUT_ONE_IN);
+    let size = usual.min(cap.max(known / SPARE_ONE_IN));
+    // With one less than a multiple of ten, no rank is rounded up at the levels 80% and 90%.
+    ((size + 1) / 10 * 10).saturating_sub(1)
 }
 
 /// The `edges` that are not among the `others`, in their order.

@@ -20,6 +20,8 @@ use crate::sight::{Sight, size_class};
 const MOST_CHANCE: f64 = 0.3;
 /// No unit's odds are more than this many times the mean.
 const MOST_ODDS: f32 = 30.0;
+/// A route that is half blank already is so much likelier to be drawn, since it costs one weight.
+const HALF_BLANK_PREFERENCE: f32 = 4.0;
 /// A node stays if it has more than one in this many known edges, since little would be left.
 const HUB_ONE_IN: usize = 8;
 /// Blanks have no known edges like them where their odds are this many times those of all edges.
@@ -76,7 +78,9 @@ impl Units {
             |&scope| NodeUnits::new(graph, scope, known, covariates, &mut rest, blanks.len());
         let nodes = Scope::of(graph.kind()).iter().map(of_scope).collect();
 
-        let facets = [facets, &sight.shares(0..graph.edge_count() as u32)].concat();
+        // Drawing at the blanks' own ends takes away what they see, so it is the last resort.
+        let shares = facets.is_empty().then(|| sight.shares(0..graph.edge_count() as u32));
+        let facets = shares.as_ref().map_or(facets, |shares| shares);
         let of_edges = |given: &dyn Fn(Option<bool>) -> bool,
                         wanted: &dyn Fn(Option<bool>) -> bool| {
             let with_reverse = |edges: &[u32], is_meant: &dyn Fn(Option<bool>) -> bool| -> Vec<_> {
@@ -87,8 +91,7 @@ impl Units {
                     .collect()
             };
             let (given, wanted) = (with_reverse(known, given), with_reverse(&rest, wanted));
-            let odds =
-                spread(&given, rake(&facets, &given, &wanted, MOST_ODDS), graph.edge_count());
+            let odds = spread(&given, rake(facets, &given, &wanted, MOST_ODDS), graph.edge_count());
             EdgeUnits { share: wanted.len() as f64 / blanks.len() as f64, odds }
         };
         let is_single = |reverse: Option<bool>| reverse != Some(false);
@@ -100,6 +103,9 @@ impl Units {
             is_regional: false,
             neighbours: Neighbours::new(graph),
         };
+        for &edge in known.iter().filter(|&&edge| sight.reverse(edge) == Some(false)) {
+            units.routes.odds[edge as usize] *= HALF_BLANK_PREFERENCE;
+        }
         units.is_regional = units.suit_regions(known, blanks, &sight);
         units
     }
@@ -145,8 +151,8 @@ impl Units {
         let is_hub = |node: usize| degrees[node] as usize > left.len() / HUB_ONE_IN;
         let odds = |node: usize| if is_hub(node) { 0.0 } else { f64::from(units.odds[node]) };
         let total: f64 = (0..degrees.len()).map(|node| odds(node) * f64::from(degrees[node])).sum();
-        let chances =
-            (0..degrees.len()).map(|node| (node, (odds(node) * size / total).min(MOST_CHANCE)));
+        let chances = (0..degrees.len())
+            .map(|node| (node, (odds(node) * size / total).min(most_chance(units.share))));
         let mut chances: Vec<_> = chances.filter(|&(node, _)| odds(node) > 0.0).collect();
         chances.shuffle(random);
         // Systematic sampling: each node has its chance, but their number hardly varies.
@@ -179,7 +185,8 @@ impl Units {
             // A route with two known edges has a turn at each.
             let turns = if reverse.is_some_and(|reverse| odds(reverse) > 0.0) { 2.0 } else { 1.0 };
             if odds(edge) > 0.0
-                && random.random_bool((odds(edge) * size / total).min(MOST_CHANCE) / turns)
+                && random
+                    .random_bool((odds(edge) * size / total).min(most_chance(units.share)) / turns)
             {
                 [edge].into_iter().chain(reverse).for_each(|edge| is_taken[edge as usize] = true);
             }
@@ -259,6 +266,12 @@ impl NodeUnits {
         let odds = spread(&given, rake(&facets, &given, &wanted, MOST_ODDS), graph.node_count());
         Self { scope, share: own.len() as f64 / blank_count as f64, odds }
     }
+}
+
+/// The highest chance for a kind of unit with a share of the blanks. An edge may be in several kinds,
+/// which share its chance; one with two thirds of the blanks has it all.
+fn most_chance(share: f64) -> f64 {
+    MOST_CHANCE * (1.5 * share).min(1.0)
 }
 
 /// A list of `count` odds: those of the `items` in their places, and else zero.

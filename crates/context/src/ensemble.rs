@@ -7,8 +7,8 @@ use crate::describe::{Describer, Rows};
 use crate::effort::Effort;
 use crate::examples::{Examples, Lesson};
 use crate::head::{Head, Loss, OUTPUTS, QUANTILES};
+use crate::inputs::Inputs;
 use crate::learn::learn;
-use crate::standardiser::Standardiser;
 
 /// Little is seen of a new node, so there is little to learn from more examples than this.
 const MOST_NEW_END_EXAMPLES: usize = 40_000;
@@ -17,7 +17,7 @@ const MOST_GAP_EXAMPLES: usize = 150_000;
 
 #[derive(Debug)]
 pub(crate) struct Ensemble {
-    standardiser: Standardiser,
+    inputs: Inputs,
     /// For new ends there is one for each part of the nodes, which never met that part.
     networks: Vec<Mlp>,
 }
@@ -47,13 +47,13 @@ impl Ensemble {
         let own_rows: Vec<_> = (0..parts).map(outside).collect();
         let loss = Loss::new(describer.stored.transform.emphasis());
         let networks = learn(&examples, &own_rows, &loss, settings, effort)?;
-        Ok(Self { standardiser: examples.standardiser, networks })
+        Ok(Self { inputs: examples.inputs, networks })
     }
 
     /// The quantiles of each row, as scaled weights: the networks' mean, or those of the one network
     /// that `only` names for it.
-    pub fn quantiles(&self, rows: &Rows, only: &[Option<usize>]) -> Vec<[f32; QUANTILES]> {
-        let inputs = self.standardiser.inputs(rows);
+    pub fn quantiles(&self, rows: &mut Rows, only: &[Option<usize>]) -> Vec<[f32; QUANTILES]> {
+        let inputs = self.inputs.of(rows);
         let mut means = vec![[0.0; QUANTILES]; rows.anchors.len()];
         for (member, network) in self.networks.iter().enumerate() {
             let outputs = network.forward(&inputs);
@@ -80,7 +80,7 @@ impl Ensemble {
     }
 
     pub fn put(&self, arrays: &mut Arrays, name: &str) {
-        self.standardiser.put(arrays, &format!("{name}.inputs"));
+        self.inputs.put(arrays, &format!("{name}.inputs"));
         arrays.put(name, [self.networks.len() as u32]);
         for (member, network) in self.networks.iter().enumerate() {
             arrays.put_network(&format!("{name}.{member}"), network);
@@ -89,12 +89,12 @@ impl Ensemble {
 
     /// Restores it for descriptions of this many `features`.
     pub fn take(arrays: &mut Arrays, name: &str, features: usize) -> Result<Self, Error> {
-        let standardiser = Standardiser::take(arrays, &format!("{name}.inputs"), features)?;
+        let inputs = Inputs::take(arrays, &format!("{name}.inputs"), features)?;
         let [count]: [u32; 1] = arrays.take_fixed(name)?;
         let networks = (0..count).map(|member| arrays.take_network(&format!("{name}.{member}")));
         let networks = networks.collect::<Result<Vec<_>, _>>()?;
-        let fits = |mlp: &Mlp| [mlp.inputs(), mlp.outputs()] == [standardiser.width(), OUTPUTS];
+        let fits = |mlp: &Mlp| [mlp.inputs(), mlp.outputs()] == [inputs.width(), OUTPUTS];
         Error::unless(count > 0 && networks.iter().all(fits), "networks")?;
-        Ok(Self { standardiser, networks })
+        Ok(Self { inputs, networks })
     }
 }

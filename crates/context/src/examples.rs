@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use crate::describe::{ANCHORS, Describer, Rows};
-use crate::standardiser::Standardiser;
+use crate::inputs::Inputs;
 
 /// A small graph is described several times over, until there are about this many rows.
 const ENOUGH_ROWS: usize = 30_000;
@@ -95,7 +95,7 @@ struct Slot {
 type Block = (Vec<u32>, Rows);
 
 pub(crate) struct Examples {
-    pub standardiser: Standardiser,
+    pub inputs: Inputs,
     /// Each block's inputs and anchors.
     blocks: Vec<(Vec<f32>, Vec<[f32; ANCHORS]>)>,
     /// The copies one after another, each with a slot for each of the `edges`.
@@ -120,15 +120,20 @@ impl Examples {
         Error::unless(!edges.is_empty(), "weights")?;
 
         let maker = Maker { describer, lesson, known: &known, settings };
-        let count = ((ENOUGH_ROWS + edges.len() / 2) / edges.len()).clamp(1, MOST_COPIES);
+        let count = ((ENOUGH_ROWS + edges.len() / 2) / edges.len())
+            .clamp(1, crate::knob!("COP", 8.0) as usize);
         let copies = (0..count).into_par_iter().map(|copy| maker.copy(copy, &edges));
         let copies: Vec<Vec<Block>> = copies.collect::<Result<_, Error>>()?;
         let first_blocks = copies[0].len();
         let (block_edges, rows): (Vec<_>, Vec<_>) = copies.into_iter().flatten().unzip();
 
-        let standardiser = Standardiser::new(&rows[..first_blocks]);
-        let standardised = |rows: Rows| (standardiser.inputs(&rows), rows.anchors);
-        let blocks = rows.into_par_iter().map(standardised).collect();
+        let weights =
+            |edges: &Vec<u32>| edges.iter().map(|&edge| scaled_weights[edge as usize]).collect();
+        let targets: Vec<_> = block_edges[..first_blocks].iter().map(weights).collect();
+        let inputs =
+            Inputs::fit(&rows[..first_blocks], &targets, describer.stored.transform.emphasis());
+        let blocks =
+            rows.into_par_iter().map(|mut rows| (inputs.of(&mut rows), rows.anchors)).collect();
         let slots = (0..).zip(&block_edges).flat_map(|(block, edges)| {
             (0..).zip(edges).map(move |(row, &edge)| Slot {
                 block,
@@ -136,7 +141,7 @@ impl Examples {
                 scaled: scaled_weights[edge as usize],
             })
         });
-        Ok(Self { standardiser, blocks, slots: slots.collect(), edges })
+        Ok(Self { inputs, blocks, slots: slots.collect(), edges })
     }
 
     /// The number of examples in one copy.
@@ -156,7 +161,7 @@ impl Examples {
         let copy = draw % (self.slots.len() / self.len());
         let Slot { block, row, scaled } = self.slots[copy * self.len() + row];
         let (inputs, anchors) = &self.blocks[block as usize];
-        let width = self.standardiser.width();
+        let width = self.inputs.width();
         Example {
             inputs: &inputs[row as usize * width..][..width],
             anchors: &anchors[row as usize],
@@ -206,7 +211,11 @@ impl Maker<'_> {
             }
         }
         let thinned = (copy > 0).then(|| {
-            let hidden = sample(self.known, (THINNING * self.known.len() as f64) as usize, random);
+            let hidden = sample(
+                self.known,
+                (f64::from(crate::knob!("THIN", 0.3)) * self.known.len() as f64) as usize,
+                random,
+            );
             self.describer.without(&hidden, progress)
         });
         let thinned = thinned.transpose()?;

@@ -8,7 +8,7 @@
 use edgecp_linalg::{dot, exp, greater, lesser, reduce};
 use edgecp_train::pinball;
 
-use crate::describe::ANCHORS;
+use crate::describe::{ANCHORS, BLEND};
 use crate::transform::Emphasis;
 
 /// An odd number, so that one is the median, and with the scale a whole number of vectors.
@@ -50,9 +50,31 @@ pub(crate) struct Head {
     /// Each quantile's distance from its neighbour towards the median.
     gaps: [f32; SLOTS],
     scale: f32,
+    /// By how much each gap's logarithm, and last the scale's, lies beyond its limits.
+    beyond: [f32; SLOTS],
 }
 
 impl Head {
+    /// Outputs that choose the blend, and put the quantiles of its `errors` around it.
+    pub fn around_blend(mut errors: Vec<f32>) -> [f32; OUTPUTS] {
+        errors.sort_unstable_by(f32::total_cmp);
+        let quantile = |slot: usize| {
+            errors.get((SHARES[slot] * errors.len() as f32) as usize).copied().unwrap_or(0.0)
+        };
+        let scale =
+            ((quantile(QUANTILES - 3) - quantile(2)) / (GAP * (QUANTILES - 5) as f32)).max(1e-3);
+        let mut outputs = [0.0; OUTPUTS];
+        outputs[BLEND] = LOGIT_RANGE;
+        let rest = &mut outputs[ANCHORS..];
+        for (slot, output) in rest[..QUANTILES].iter_mut().enumerate() {
+            let inner = if slot > MEDIAN { slot - 1 } else { slot + 1 };
+            *output = ((quantile(slot) - quantile(inner)).abs() / (GAP * scale)).max(0.2).ln();
+        }
+        rest[MEDIAN] = quantile(MEDIAN) / scale;
+        rest[QUANTILES] = scale.ln();
+        outputs
+    }
+
     #[inline(always)]
     pub fn new(outputs: &[f32; OUTPUTS], given: &[f32; ANCHORS]) -> Self {
         let (logits, rest) = outputs.split_at(ANCHORS);
@@ -73,17 +95,21 @@ impl Head {
         let centre = dot(&choice, &anchors);
 
         let log_scale = rest[QUANTILES];
+        let mut beyond = [0.0; SLOTS];
         for slot in 0..SLOTS {
-            gaps[slot] =
-                GAP * exp(greater(LEAST_LOG, lesser(MOST_LOG_GAP, rest[slot] + log_scale)));
+            let log_gap = greater(LEAST_LOG, lesser(MOST_LOG_GAP, rest[slot] + log_scale));
+            gaps[slot] = GAP * exp(log_gap);
+            beyond[slot] = rest[slot] + log_scale - log_gap;
         }
-        let scale = exp(greater(LEAST_LOG, lesser(MOST_LOG_SCALE, log_scale)));
+        let limited = greater(LEAST_LOG, lesser(MOST_LOG_SCALE, log_scale));
+        (beyond[MEDIAN], beyond[QUANTILES]) = (0.0, log_scale - limited);
+        let scale = exp(limited);
         let mut quantiles = [centre + scale * rest[MEDIAN]; SLOTS];
         for step in 1..=MEDIAN {
             quantiles[MEDIAN + step] = quantiles[MEDIAN + step - 1] + gaps[MEDIAN + step];
             quantiles[MEDIAN - step] = quantiles[MEDIAN - step + 1] - gaps[MEDIAN - step];
         }
-        Self { quantiles, choice, anchors, centre, gaps, scale }
+        Self { quantiles, choice, anchors, centre, gaps, scale, beyond }
     }
 
     /// The row's loss times `importance`. Its derivative by the outputs goes to `gradient`.
@@ -116,6 +142,12 @@ impl Head {
         by_slot[MEDIAN] = all * self.scale;
         by_slot[QUANTILES] =
             reduce([&slopes, &self.quantiles], 0.0, |s, q| s * (q - self.centre), |a, b| a + b);
+        if crate::knob!("CLAMP", 1.0) > 0.0 {
+            // An output beyond its limit has no effect, and must not be pushed further.
+            for (slope, &beyond) in by_slot.iter_mut().zip(&self.beyond) {
+                *slope = if beyond * *slope < 0.0 { 0.0 } else { *slope };
+            }
+        }
         for ((slope, share), anchor) in by_logit.iter_mut().zip(&self.choice).zip(&self.anchors) {
             *slope = all * share * (anchor - self.centre);
         }

@@ -10,7 +10,8 @@ use edgecp_train::{Batch, Schedule, train_one_cycle};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use crate::describe::ANCHORS;
+use crate::check::Check;
+use crate::describe::{ANCHORS, BLEND};
 use crate::effort::Effort;
 use crate::examples::{Example, Examples};
 use crate::head::{Head, Loss, OUTPUTS};
@@ -39,7 +40,7 @@ const PEAK_RATE: f32 = 0.005;
 /// AdamW's weight decay, which gives up some fit for smoother functions.
 const BASE_DECAY: f32 = 0.1;
 /// Light, since the noise on the inputs also regularises.
-const BASE_DROPOUT: f32 = 0.02;
+const BASE_DROPOUT: f32 = 0.03;
 /// Leaves even a tiny graph most of its narrow layers.
 const MOST_DROPOUT: f32 = 0.3;
 /// The noise on each input, in deviations. It blurs detail that would be learned by heart.
@@ -59,7 +60,7 @@ struct Size {
 
 /// The settings, which go by the number of examples alone.
 struct Hyperparameters {
-    ensemble: Size,
+    size: Size,
     dropout: f32,
     input_noise: f32,
     schedule: Schedule,
@@ -68,45 +69,61 @@ struct Hyperparameters {
 impl Hyperparameters {
     fn new(examples: usize, effort: Effort) -> Self {
         let size = examples as f32 / BASE_EXAMPLES;
-        let batch = (BASE_BATCH * size.cbrt()) as usize;
-        let epochs = (BASE_EPOCHS / size.cbrt()).round() as usize;
+        let batch = (crate::knob!("BASE_BATCH", BASE_BATCH) * size.cbrt()) as usize;
+        let epochs = (crate::knob!("BASE_EPOCHS", BASE_EPOCHS) / size.cbrt()).round() as usize;
         Self {
-            ensemble: if size < LARGE_FROM { SMALL } else { LARGE },
-            dropout: (BASE_DROPOUT / size.sqrt()).min(MOST_DROPOUT),
-            input_noise: (BASE_JITTER / size.cbrt()).clamp(LEAST_JITTER, MOST_JITTER),
+            size: if size < crate::knob!("MF", 0.3) {
+                Size {
+                    networks: crate::knob!("NN", 8.0) as usize,
+                    widths: [crate::knob!("W1", 48.0) as usize, crate::knob!("W2", 32.0) as usize],
+                }
+            } else if size < LARGE_FROM {
+                SMALL
+            } else {
+                LARGE
+            },
+            dropout: (crate::knob!("BASE_DROPOUT", BASE_DROPOUT) / size.sqrt()).min(MOST_DROPOUT),
+            input_noise: (crate::knob!("BASE_JITTER", BASE_JITTER) / size.cbrt()).clamp(
+                crate::knob!("LEAST_JITTER", LEAST_JITTER),
+                crate::knob!("MOST_JITTER", MOST_JITTER),
+            ),
             schedule: Schedule {
                 stage: "training",
                 examples,
                 batch: batch.next_multiple_of(BATCH_MULTIPLE).min(LARGEST_BATCH),
-                epochs: epochs.clamp(effort.fewest_epochs, MOST_EPOCHS),
+                epochs: epochs.clamp(effort.fewest_epochs, crate::knob!("ME", 18.0) as usize),
                 adam: AdamSettings {
-                    rate: PEAK_RATE,
+                    rate: crate::knob!("PEAK_RATE", PEAK_RATE),
                     penalty: 0.0,
-                    decay: BASE_DECAY / size.sqrt(),
+                    decay: crate::knob!("BASE_DECAY", BASE_DECAY) / size.sqrt(),
                 },
             },
         }
     }
 }
 
-/// Trains several networks side by side, which differ in their seeds. If `own_rows` is not empty, it
-/// has for each network the rows that it trains on.
+/// Trains several networks side by side. Each is checked on examples that were held back from it, and
+/// gives way to the blend with its usual errors if it does clearly worse than that.
+///
+/// If `parts` is not empty, there is a network for each list of rows in it, which it trains on.
 pub(crate) fn learn(
     examples: &Examples,
-    own_rows: &[Vec<u32>],
+    parts: &[Vec<u32>],
     loss: &Loss,
     settings: &Settings,
     effort: Effort,
 ) -> Result<Vec<Mlp>, Error> {
-    let Hyperparameters { ensemble, dropout, input_noise, schedule } =
-        Hyperparameters::new(own_rows.first().map_or(examples.len(), Vec::len).max(1), effort);
-    let Size { networks, widths: [first, second] } = ensemble;
-    let networks = if own_rows.is_empty() { networks } else { own_rows.len() };
+    let count = parts.first().map_or(examples.len(), Vec::len).max(1);
+    let Hyperparameters { size, dropout, input_noise, schedule } =
+        Hyperparameters::new(count, effort);
+    let Size { networks, widths: [first, second] } = size;
+    let networks = if parts.is_empty() { networks } else { parts.len() };
     let network = Network::new(vec![
-        Step::dense(examples.standardiser.width(), first).relu(dropout),
+        Step::dense(examples.inputs.width(), first).relu(dropout),
         Step::dense(first, second).relu(dropout),
         Step::dense(second, OUTPUTS),
     ]);
+    let check = Check::new(examples, loss);
     // Each network reports its own epochs, and the listener hears their sum.
     let listener = settings.progress.clone();
     let epochs_begun = AtomicUsize::new(0);
@@ -116,15 +133,22 @@ pub(crate) fn learn(
     let train_member = |member: usize| {
         let seed = generator(settings.seed, &format!("network {member}")).random();
         let settings = Settings { seed, progress: progress.clone(), ..*settings };
-        let start = network.initial_parameters(&mut generator(seed, "parameters"));
+        let is_own = |&row: &u32| match parts.get(member) {
+            Some(own) => own.binary_search(&row).is_ok(),
+            None => !check.holds_back(row as usize, member),
+        };
+        let (own_rows, held_back): (Vec<_>, Vec<_>) = (0..examples.len() as u32).partition(is_own);
+        let mut start = network.initial_parameters(&mut generator(seed, "parameters"));
+        let last_biases = start.len() - OUTPUTS;
+        start[last_biases..].copy_from_slice(&check.simplest);
+        // A network that starts out sure of the blend is slow to try the other anchors.
+        start[last_biases + BLEND] = crate::knob!("BL", 1.0);
         let workspace = Workspace::default();
-        let own_rows = own_rows.get(member);
-        let schedule = Schedule { examples: own_rows.map_or(examples.len(), Vec::len), ..schedule };
+        let schedule = Schedule { examples: own_rows.len(), ..schedule };
         let trained = train_one_cycle(&start, schedule, &settings, |parameters, batch| {
             let Batch { rows, noise } = batch;
             let example = |&at: &u32| {
-                let row = own_rows.map_or(at, |rows| rows[at as usize]);
-                examples.get(row as usize, row.wrapping_add(noise) as usize)
+                examples.get(own_rows[at as usize] as usize, at.wrapping_add(noise) as usize)
             };
             let batch: Vec<_> = rows.iter().map(example).collect();
             let mut inputs =
@@ -135,8 +159,11 @@ pub(crate) fn learn(
             network.loss(inputs.into(), parameters, Some(noise), &workspace, |outputs, gradient| {
                 mean_loss(loss, &batch, &anchors, outputs, gradient)
             })
-        })?;
-        network.to_mlp(&trained).map_err(Error::backend)
+        });
+        match trained {
+            Err(Error::Diverged) => check.simplest_network(),
+            trained => check.better(network.to_mlp(&trained?).map_err(Error::backend)?, &held_back),
+        }
     };
     (0..networks).into_par_iter().map(train_member).collect()
 }

@@ -197,7 +197,11 @@ impl Forecaster for InView<'_> {
         let only: Vec<_> = questions.iter().map(only).collect();
         let unlikeness = if self.view.has_new_end() { 1.0 } else { *unlikeness };
         let windows = Windows::new(&describer.stored.transform, range, penalty_share(unlikeness));
-        let quantiles = self.ensemble.quantiles(&rows, &only);
-        Ok(quantiles.iter().map(|scaled_weights| windows.ladder(scaled_weights)).collect())
+        let quantiles = self.ensemble.quantiles(&mut rows, &only);
+        Ok(quantiles
+            .into_iter()
+            .zip(rows.beyond)
+            .map(|(quantiles, beyond)| windows.ladder(quantiles, beyond))
+            .collect())
     }
 }

@@ -43,6 +43,7 @@ pub(crate) struct Transform {
     scale: Scale,
     /// The least and the greatest relative weight in training, short of outliers.
     limits: [f64; 2],
+    scaled_limits: [f32; 2],
 }
 
 impl Transform {
@@ -66,13 +67,20 @@ impl Transform {
             (true, true) => Curve::Log,
             (true, false) => Curve::Asinh,
         };
-        let unscaled = Self { curve, unit, scale: Scale::IDENTITY, limits };
+        let knee = size(0.99).unwrap_or(1.0) / f64::from(crate::knob!("KNEE", 1e30));
+        let (curve, unit, limits) = if curve != Curve::Straight && knee > small {
+            (Curve::Asinh, knee, limits.map(|l| l * unit / knee))
+        } else {
+            (curve, unit, limits)
+        };
+        let unscaled =
+            Self { curve, unit, scale: Scale::IDENTITY, limits, scaled_limits: [0.0; 2] };
         let bent: Vec<_> = sample().map(|weight| unscaled.bend(weight / unit)).collect();
-        Self { scale: Scale::of(&bent), ..unscaled }
+        unscaled.with_scale(Scale::of(&bent))
     }
 
     pub fn put(&self, arrays: &mut Arrays) {
-        let Self { curve, unit, scale, limits: [least, most] } = *self;
+        let Self { curve, unit, scale, limits: [least, most], .. } = *self;
         arrays.put_choice("transform.curve", curve, &CURVES);
         arrays.put("transform", [unit, scale.centre, scale.spread, least, most]);
     }
@@ -80,7 +88,14 @@ impl Transform {
     pub fn take(arrays: &mut Arrays) -> Result<Self, Error> {
         let curve = arrays.take_choice("transform.curve", &CURVES)?;
         let [unit, centre, spread, least, most] = arrays.take_fixed("transform")?;
-        Ok(Self { curve, unit, scale: Scale { centre, spread }, limits: [least, most] })
+        let unscaled = Self {
+            curve,
+            unit,
+            scale: Scale::IDENTITY,
+            limits: [least, most],
+            scaled_limits: [0.0; 2],
+        };
+        Ok(unscaled.with_scale(Scale { centre, spread }))
     }
 
     /// The curve at a relative weight, which is first brought within the limits.
@@ -112,13 +127,25 @@ impl Transform {
 
     /// The inverse of [`scaled`](Self::scaled).
     pub fn weight(&self, scaled: f32) -> f64 {
+        self.unit * self.exact_relative(scaled)
+    }
+
+    /// The relative weight at a scaled weight.
+    pub fn exact_relative(&self, scaled: f32) -> f64 {
         let bent = self.scale.restore(scaled);
-        self.unit
-            * match self.curve {
-                Curve::Straight => bent,
-                Curve::Log => bent.exp(),
-                Curve::Asinh => bent.sinh(),
-            }
+        match self.curve {
+            Curve::Straight => bent,
+            Curve::Log => bent.exp(),
+            Curve::Asinh => bent.sinh(),
+        }
+    }
+
+    /// Scales a relative weight that may lie above the limits, or below them on a straight scale.
+    pub fn extrapolated(&self, relative: f64) -> f32 {
+        let [least, most] = self.limits;
+        let reach = FARTHEST_STRAIGHT * (most - least);
+        let least = if self.curve == Curve::Straight { least - reach } else { least };
+        Self { limits: [least, most + reach], ..*self }.scaled_from_relative(relative)
     }
 
     /// The relative weight at a scaled weight, quickly and to a few digits.
@@ -132,6 +159,17 @@ impl Transform {
         }
     }
 
+    /// The nearest scaled weight within the limits.
+    #[inline(always)]
+    pub fn limited(&self, scaled: f32) -> f32 {
+        scaled.max(self.scaled_limits[0]).min(self.scaled_limits[1])
+    }
+
+    fn with_scale(self, scale: Scale) -> Self {
+        let scaled_limits = self.limits.map(|limit| scale.shrink(self.bend(limit)));
+        Self { scale, scaled_limits, ..self }
+    }
+
     /// Whether no training weight is negative.
     pub fn is_nonnegative(&self) -> bool {
         self.limits[0] >= 0.0
@@ -139,7 +177,8 @@ impl Transform {
 
     /// The scale on which errors are measured in training.
     pub fn emphasis(&self) -> Emphasis {
-        let power = if self.curve == Curve::Straight { 0.0 } else { EMPHASIS_POWER };
+        let power =
+            if self.curve == Curve::Straight { 0.0 } else { crate::knob!("POW", EMPHASIS_POWER) };
         let slope = power * self.scale.spread as f32;
         let offset = power * self.scale.centre as f32;
         Emphasis { slope, offset, mirrored: self.curve == Curve::Asinh }

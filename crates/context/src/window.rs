@@ -23,6 +23,10 @@ const FULL_UNLIKENESS: f64 = 0.5;
 /// The distribution ends this many of its outermost gaps beyond the last quantile, since tails thin
 /// out.
 const TAIL_GAPS: f32 = 2.0;
+/// Where the trend goes beyond the known ones, the weights may go this many times as far.
+const EXTRAPOLATION: f32 = 2.0;
+/// But no further above them than this many times their span.
+const FARTHEST: f64 = 10.0;
 /// Costs that differ by this share differ only by rounding.
 const ROUNDING: f64 = 1e-9;
 
@@ -32,7 +36,8 @@ const ROUNDING: f64 = 1e-9;
 /// The less the blanks resemble a random sample, the less sure their coverage is, and the
 /// more it matters how far the misses fall outside.
 pub(crate) fn penalty_share(unlikeness: f64) -> f64 {
-    LEAST_PENALTY_SHARE + ADDED_PENALTY_SHARE * (unlikeness / FULL_UNLIKENESS).min(1.0)
+    f64::from(crate::knob!("PS", 0.25))
+        + ADDED_PENALTY_SHARE * (unlikeness / FULL_UNLIKENESS).min(1.0)
 }
 
 /// A place in the distribution: a knot, and how far it is from there to the next.
@@ -82,9 +87,32 @@ impl<'a> Windows<'a> {
         Self { transform, outer: outer_rungs(range), grid: range.grid(), miss_price, candidates }
     }
 
-    /// The cheapest window of each mass, nested, from an edge's quantiles as scaled weights.
-    pub fn ladder(&self, quantiles: &[f32]) -> Ladder {
+    /// The least and the greatest weight for an edge whose trend lies `beyond` the training edges' own.
+    fn limits(&self, beyond: f32) -> [f64; 2] {
         let [least, most] = self.outer[0];
+        let moved = |weight: f64| {
+            self.transform.weight(self.transform.scaled(weight) + EXTRAPOLATION * beyond)
+        };
+        let floor = if least >= 0.0 { 0.0 } else { f64::MIN };
+        match beyond {
+            0.0 => [least, most],
+            0.0.. => [least, moved(most).min(most + FARTHEST * (most - least)).max(most)],
+            _ => [moved(least).min(least).max(floor), most],
+        }
+    }
+
+    /// The cheapest window of each mass, nested, from an edge's quantiles as scaled weights.
+    pub fn ladder(&self, mut quantiles: [f32; QUANTILES], beyond: f32) -> Ladder {
+        let [least, most] = self.limits(beyond);
+        if beyond == 0.0 {
+            // Cutting off a guess that overshoots the known weights would leave it narrow, and seeming sure.
+            let excess = quantiles[MEDIAN] - self.transform.limited(quantiles[MEDIAN]);
+            quantiles = quantiles.map(|quantile| quantile - excess);
+        } else {
+            let median = quantiles[MEDIAN];
+            quantiles = quantiles
+                .map(|quantile| median + (quantile - median) * (1.0 + beyond.abs().min(1.0)));
+        }
         let tail = |outer: f32, inner: f32| outer + TAIL_GAPS * (outer - inner);
         let knots: [f64; KNOTS] = std::array::from_fn(|knot| {
             let weight = self.transform.weight(match knot {

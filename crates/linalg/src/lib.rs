@@ -18,11 +18,13 @@
 //! ```
 
 mod cholesky;
+mod invert;
 mod matmul;
 mod mlp;
 mod vector;
 
 pub use cholesky::{Cholesky, ridge};
+pub use invert::invert;
 pub use matmul::{Left, Start, matmul, transpose};
 pub use mlp::{Layer, Mlp, ShapeError, Trace};
 pub use vector::{LANES, dot, exp, greater, lesser, reduce, vectorized};

@@ -4,7 +4,6 @@ use edgecp_graph::{Attribute, Graph, Question};
 use edgecp_method::End;
 use edgecp_train::Encoding;
 
-use super::wide::Profile;
 use super::{Describer, Rows, Subject, Surroundings};
 
 /// The most edges at an end that are compared with the described one, so that a hub costs no more
@@ -16,8 +15,6 @@ const COMPARING: usize = 3;
 const NEAREST: usize = 4;
 /// Made-up edges of mean zero, which draw a rare category's mean towards that of all.
 const CATEGORY_PRIOR: f64 = 2.0;
-/// Keeps the logarithm finite where both ends have the same attributes.
-const LEAST_SQUARED_DISTANCE: f32 = 1e-8;
 
 #[derive(Debug)]
 pub(super) struct Attributes {
@@ -86,16 +83,15 @@ impl Attributes {
                 .iter()
                 .map(|c| Column::new(c, scaled_weights, |edge| [edge]))
                 .collect(),
-            nodes: node_columns(graph, stored)
+            nodes: stored
+                .models
+                .nodes
+                .columns(graph)
                 .iter()
                 .map(|c| Column::new(c, scaled_weights, ends))
                 .collect(),
         }
     }
-}
-
-fn node_columns<'a>(graph: &'a Graph, stored: &'a Surroundings) -> &'a [Attribute] {
-    stored.node_summary.as_ref().map_or(graph.node_attributes(), |summary| &summary.columns)
 }
 
 impl Describer {
@@ -124,22 +120,6 @@ impl Describer {
         }
     }
 
-    /// What is seen of an end's attributes.
-    fn profile(&self, subject: &Subject, question: &Question, end: usize) -> Profile<'_> {
-        let asked_end = if subject.is_swapped { 1 - end } else { end };
-        let columns = 0..self.graph.node_attributes().len();
-        let values = || match subject.seen[end] {
-            End::Bare => vec![f64::NAN; columns.len()],
-            _ => columns.clone().map(|c| question.node_value(&self.graph, asked_end, c)).collect(),
-        };
-        let is_stored = subject.seen[end] != End::Bare && subject.nodes[end] != super::NOWHERE;
-        match &self.stored.node_summary {
-            None => Profile::plain(values()),
-            Some(summary) if is_stored => summary.of_node(subject.nodes[end] as usize),
-            Some(summary) => summary.of_values(&values()),
-        }
-    }
-
     /// `own` is the sum and the number of the described edge's own known scaled weights.
     fn describe_node_attributes(
         &self,
@@ -148,7 +128,16 @@ impl Describer {
         own: [f64; 2],
         rows: &mut Rows,
     ) {
-        let profiles = [0, 1].map(|end| self.profile(subject, question, end));
+        let asked_end = |end: usize| if subject.is_swapped { 1 - end } else { end };
+        let profile = |end| {
+            self.stored.models.nodes.profile(
+                &self.graph,
+                question,
+                asked_end(end),
+                subject.seen[end],
+            )
+        };
+        let profiles = [0, 1].map(profile);
         let unseen = [0, 1].map(|end| match subject.seen[end] {
             End::Linked => own,
             _ => {
@@ -156,8 +145,7 @@ impl Describer {
                 [sum + own[0], count + own[1]]
             }
         });
-        let mut squares = 0.0;
-        let stored = node_columns(&self.graph, &self.stored);
+        let stored = self.stored.models.nodes.columns(&self.graph);
         for (at, (column, stored)) in self.attributes.nodes.iter().zip(stored).enumerate() {
             let values = profiles.each_ref().map(|profile| profile.values[at]);
             let code = |end: usize| stored.values().get(subject.nodes[end] as usize).copied();
@@ -170,15 +158,11 @@ impl Describer {
             if column.is_numeric() {
                 let [a, b] = starts.map(|start| rows.features[start + 1]);
                 rows.gap(a, b);
-                squares += (a - b).powi(2);
             } else {
                 rows.feature(f32::from(values[0] == values[1]));
             }
         }
-        rows.feature((squares + LEAST_SQUARED_DISTANCE).ln());
-        if self.stored.node_summary.is_some() {
-            profiles[0].compare(&profiles[1], rows);
-        }
+        profiles[0].similarities(&profiles[1]).for_each(|similarity| rows.feature(similarity));
     }
 
     /// The scaled weights of the edges at an end whose attribute is nearest to `value`, and the

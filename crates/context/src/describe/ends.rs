@@ -160,7 +160,7 @@ impl Describer {
     pub(super) fn sees_little(&self, subject: &Subject, end: usize, along: bool) -> bool {
         let (mut sums, _, left_out) = self.edges_at(subject, end, along);
         sums.add(left_out, -1, &self.stored);
-        sums.known as f32 <= LITTLE * self.stored.known_share * sums.edges as f32
+        sums.known as f32 <= LITTLE * self.stored.models.known_share * sums.edges as f32
     }
 
     /// The sum and the number of a node's known scaled weights, apart from those to the other end.

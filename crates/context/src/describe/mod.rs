@@ -3,26 +3,25 @@
 
 mod attributes;
 mod balance;
+mod budget;
 mod ends;
+mod estimates;
 mod row;
 #[cfg(test)]
 mod tests;
 mod triangles;
-mod wide;
 
 use std::sync::Arc;
 
 use edgecp_graph::{Graph, Kind, Question, Questions};
 use edgecp_method::{Arrays, End, Error, Progress, Settings, View};
-pub(crate) use row::{ANCHORS, Rows};
+pub(crate) use row::{ANCHORS, BLEND, Rows};
 
 use crate::adjacency::{ABSENT, Adjacency, Link, overlaps, weighted_adjacency};
 use crate::effort::Effort;
-use crate::fields::{Factors, Positions};
+use crate::fields::lane_of;
+use crate::node_models::{Known, NodeModels};
 use crate::transform::Transform;
-
-/// Keeps the logarithm of a layout's error finite where it fits exactly.
-const LEAST_ERROR: f32 = 1e-3;
 
 /// The parts of a [`Describer`] that are fitted. The rest is sums and lists that follow from them.
 #[derive(Debug, Clone)]
@@ -30,13 +29,8 @@ pub(crate) struct Surroundings {
     pub transform: Transform,
     /// Each training edge's scaled weight, and NaN for every other edge.
     pub scaled_weights: Vec<f32>,
-    /// The share of the edges that the node models were fitted to.
-    known_share: f32,
     overlaps: Arc<Vec<f32>>,
-    factors: Arc<Factors>,
-    positions: Option<Arc<Positions>>,
-    /// What stands for the node table, if that is too wide.
-    node_summary: Option<Arc<wide::Summary>>,
+    models: Arc<NodeModels>,
 }
 
 #[derive(Debug)]
@@ -46,6 +40,7 @@ pub(crate) struct Describer {
     adjacency: Adjacency,
     ends: ends::Ends,
     balances: Vec<balance::Balance>,
+    budgets: Vec<budget::Budget>,
     attributes: attributes::Attributes,
 }
 
@@ -73,6 +68,10 @@ struct Subject {
 const NOWHERE: u32 = u32::MAX;
 
 impl Subject {
+    fn lane(&self) -> usize {
+        lane_of(self.nodes[0], self.nodes[1])
+    }
+
     /// The link to the other end that an end's sums include.
     fn link_at(&self, end: usize) -> Link {
         if self.ends[end] == NOWHERE { Link::NONE } else { self.link }
@@ -92,20 +91,9 @@ impl Describer {
         let adjacency = weighted_adjacency(&graph, &scaled_weights);
         progress.check()?;
         let overlaps = overlaps(&graph, &adjacency, progress)?.into();
-        let factors = Factors::fit(&adjacency, effort.factor_vectors, settings)?.into();
-        let positions = Positions::suit(&graph, &adjacency, &scaled_weights, &transform)
-            .then(|| Positions::fit(&graph, &scaled_weights, &transform, settings).map(Arc::new))
-            .transpose()?;
-        let node_summary = wide::Summary::of(&graph, &scaled_weights).map(Arc::new);
-        let stored = Surroundings {
-            transform,
-            known_share: known_share(&scaled_weights),
-            scaled_weights,
-            overlaps,
-            factors,
-            positions,
-            node_summary,
-        };
+        let known = Known { graph: &graph, scaled_weights: &scaled_weights, transform: &transform };
+        let models = NodeModels::fit(known, &adjacency, effort, settings)?.into();
+        let stored = Surroundings { transform, scaled_weights, overlaps, models };
         Self::index(graph, stored.into(), adjacency, progress)
     }
 
@@ -118,29 +106,23 @@ impl Describer {
     }
 
     pub fn put(&self, arrays: &mut Arrays) {
-        let Surroundings { transform, scaled_weights, overlaps, factors, positions, .. } =
-            &*self.stored;
+        let Surroundings { transform, scaled_weights, overlaps, models } = &*self.stored;
         transform.put(arrays);
         arrays.put("scaled_weights", scaled_weights.clone());
         arrays.put("overlaps", overlaps.to_vec());
-        factors.put(arrays);
-        if let Some(positions) = positions {
-            positions.put(arrays);
-        }
+        models.put(arrays);
     }
 
     pub fn take(arrays: &mut Arrays, graph: Arc<Graph>) -> Result<Self, Error> {
         let scaled_weights: Vec<f32> = arrays.take_exactly("scaled_weights", graph.edge_count())?;
-        Error::unless(!scaled_weights.iter().any(|scaled| scaled.is_infinite()), "weights")?;
-        let stored = Surroundings {
-            transform: Transform::take(arrays)?,
-            known_share: known_share(&scaled_weights),
-            overlaps: arrays.take_exactly("overlaps", graph.edge_count())?.into(),
-            factors: Factors::take(arrays, graph.node_count())?.into(),
-            positions: Positions::take(arrays, graph.node_count())?.map(Arc::new),
-            node_summary: wide::Summary::of(&graph, &scaled_weights).map(Arc::new),
-            scaled_weights,
-        };
+        let are_sound =
+            !scaled_weights.is_empty() && !scaled_weights.iter().any(|scaled| scaled.is_infinite());
+        Error::unless(are_sound, "weights")?;
+        let transform = Transform::take(arrays)?;
+        let overlaps = arrays.take_exactly("overlaps", graph.edge_count())?.into();
+        let known = Known { graph: &graph, scaled_weights: &scaled_weights, transform: &transform };
+        let models = NodeModels::take(arrays, known)?.into();
+        let stored = Surroundings { transform, scaled_weights, overlaps, models };
         Self::around(graph, stored, &Progress::default())
     }
 
@@ -171,26 +153,27 @@ impl Describer {
         progress.check()?;
         let balances =
             if directed { balance::of_nodes(&adjacency, &stored.transform) } else { Vec::new() };
+        let budgets = budget::of_nodes(&graph, &stored);
         let attributes = attributes::Attributes::new(&graph, &stored);
-        Ok(Self { graph, stored, adjacency, ends, balances, attributes })
+        Ok(Self { graph, stored, adjacency, ends, balances, budgets, attributes })
     }
 
     /// Appends a question's row. The question itself lacks the attributes that the view hides.
     pub fn describe(&self, question: &Question, view: View, rows: &mut Rows) {
         let subject = self.subject(question, view);
-        rows.begin();
+        rows.begin(subject.lane());
         rows.features([question.ends[0] == question.ends[1], view.hides_reverse].map(f32::from));
         rows.features(subject.seen.map(|seen| f32::from(seen != End::Linked)));
-        self.describe_node_models(&subject, rows);
+        let guess = self.describe_estimates(&subject, question, view, rows);
         self.describe_ends(&subject, rows);
         if self.graph.kind() != Kind::Bipartite {
             self.describe_triangles(&subject, rows);
         }
         if self.graph.kind() == Kind::Directed {
             self.describe_balance(&subject, rows);
+            self.describe_budgets(&subject, guess, rows);
         }
         self.describe_attributes(&subject, question, rows);
-        rows.end();
     }
 
     fn subject(&self, question: &Question, view: View) -> Subject {
@@ -216,44 +199,4 @@ impl Describer {
             ends.map(|end| if end == NOWHERE { 1.0 } else { degree(end) as f32 + unlinked });
         Subject { is_swapped, nodes, seen, ends, link, reverse, unlinked, degrees }
     }
-
-    /// What the factors and the positions estimate for the pair.
-    fn describe_node_models(&self, subject: &Subject, rows: &mut Rows) {
-        let Surroundings { factors, positions, transform, .. } = &*self.stored;
-        let [source, target] = subject.nodes;
-        // The node models may know more of an end than this description is to see.
-        let is_cold = |along: bool| [0, 1].map(|end| self.sees_little(subject, end, along));
-        let mut estimate = factors.estimate([source, target], is_cold(true));
-        if self.graph.kind() != Kind::Bipartite {
-            let [source_cold, target_cold] = is_cold(false);
-            let [to, from, product] =
-                factors.estimate([target, source], [target_cold, source_cold]);
-            if self.graph.kind() == Kind::Undirected {
-                rows.gap(product, estimate[2]);
-                estimate = [estimate[0] + from, estimate[1] + to, estimate[2] + product]
-                    .map(|sum| sum / 2.0);
-            } else {
-                rows.features([to + from + product, subject.reverse - (to + from + product)]);
-            }
-        }
-        rows.anchor(estimate.iter().sum());
-        rows.features(estimate);
-        if let Some(positions) = positions {
-            let placed = (0..2).all(|end| !(is_cold(true)[end] && is_cold(false)[end]));
-            let estimates =
-                if placed { positions.estimates(subject.ends) } else { [[f32::NAN; 3]; 2] };
-            let scaled_weights =
-                estimates.map(|[distance, ..]| transform.scaled_from_relative(distance.into()));
-            for (scaled, [_, errors @ ..]) in scaled_weights.into_iter().zip(estimates) {
-                rows.anchor(scaled);
-                rows.features(errors.map(|error| (error + LEAST_ERROR).ln()));
-            }
-            rows.gap(scaled_weights[0], scaled_weights[1]);
-        }
-    }
-}
-
-fn known_share(scaled_weights: &[f32]) -> f32 {
-    scaled_weights.iter().filter(|scaled| scaled.is_finite()).count() as f32
-        / scaled_weights.len() as f32
 }

@@ -1,7 +1,9 @@
 //! The table into which descriptions are written.
 
-/// The most anchors that a row has: two vectors, which hold those of any kind of graph.
-pub(crate) const ANCHORS: usize = 32;
+/// The most anchors that a row has: three vectors, which hold those of any kind of graph.
+pub(crate) const ANCHORS: usize = 48;
+/// The last one is left for the blend of all the others.
+pub(crate) const BLEND: usize = ANCHORS - 1;
 /// Room for a row's features where there are few attributes. It only spares reallocation.
 const USUAL_WIDTH: usize = 160;
 /// Scaled weights this close count as agreeing, which keeps the logarithm of their gap finite.
@@ -14,7 +16,10 @@ const SIZE_GAIN: f64 = 4.0;
 pub(crate) struct Rows {
     pub features: Vec<f32>,
     pub anchors: Vec<[f32; ANCHORS]>,
-    current: [f32; ANCHORS],
+    /// The lane that each row's pair belongs to.
+    pub lanes: Vec<u8>,
+    /// How far each row's trend lies above those of all training edges, or if negative below them.
+    pub beyond: Vec<f32>,
     filled: usize,
 }
 
@@ -29,12 +34,15 @@ impl Rows {
         self.features.len().checked_div(self.anchors.len()).unwrap_or(0)
     }
 
-    pub(super) fn begin(&mut self) {
-        (self.current, self.filled) = ([f32::NAN; ANCHORS], 0);
+    pub(super) fn begin(&mut self, lane: usize) {
+        self.anchors.push([f32::NAN; ANCHORS]);
+        self.lanes.push(lane as u8);
+        self.beyond.push(0.0);
+        self.filled = 0;
     }
 
-    pub(super) fn end(&mut self) {
-        self.anchors.push(self.current);
+    pub(super) fn set_beyond(&mut self, scaled: f32) {
+        self.beyond.last_mut().into_iter().for_each(|last| *last = scaled);
     }
 
     pub(super) fn feature(&mut self, value: f32) {
@@ -65,7 +73,9 @@ impl Rows {
     /// that.
     pub(super) fn anchor(&mut self, scaled: f32) {
         self.feature(scaled);
-        if let Some(slot) = self.current.get_mut(self.filled) {
+        if let Some(slot) =
+            self.anchors.last_mut().and_then(|row| row[..BLEND].get_mut(self.filled))
+        {
             *slot = scaled;
             self.filled += 1;
         }

@@ -142,6 +142,14 @@ impl Factors {
         [of(0, 0), of(1, 0), (1..self.width).map(|slot| of(0, slot) * of(1, slot)).sum()]
     }
 
+    /// The whole estimate for two nodes of the graph, by each lane's fit.
+    #[inline(always)]
+    pub fn in_every_lane(&self, ends: [u32; 2]) -> Lanes {
+        let [source, target] =
+            [0, 1].map(|side| &self.means[side][ends[side] as usize * self.width..][..self.width]);
+        source.iter().zip(target).skip(1).fold(source[0] + target[0], |sum, (&a, &b)| sum + a * b)
+    }
+
     pub fn put(&self, arrays: &mut Arrays) {
         arrays.put("factors.width", [self.width as u32]);
         arrays.put("factors.sources", Lanes::flatten(&self.means[0]));

@@ -10,4 +10,5 @@ mod lanes;
 mod positions;
 
 pub(crate) use factors::Factors;
+pub(crate) use lanes::{Lanes, lane_of};
 pub(crate) use positions::Positions;

@@ -1,17 +1,17 @@
-//! A short stand-in for a node table with too many columns for a network to learn from.
+//! The node table as the model sees it.
 //!
-//! It has the columns that go best with the nodes' training weights, and the table's principal
-//! components. Two nodes are also compared as wholes, by the similarities of their rows.
+//! One with too many columns for a network to learn from is summarised by the columns that go best with
+//! the nodes' training weights, and by its principal components. Two nodes are also compared as wholes,
+//! by the similarities of their rows.
 
 use std::borrow::Cow;
 
-use edgecp_graph::{Attribute, Graph, generator};
+use edgecp_graph::{Attribute, Graph, Question, generator};
 use edgecp_linalg::{Left, Start, dot, matmul, vectorized};
+use edgecp_method::End;
 use edgecp_train::Scale;
 use rand::RngExt;
 use rayon::prelude::*;
-
-use super::Rows;
 
 /// A table with more columns is summarised. Each column gives a network seven inputs.
 const WIDEST: usize = 32;
@@ -28,9 +28,9 @@ const REACH: f32 = 4.0;
 const BLOCK: usize = 256;
 
 #[derive(Debug)]
-pub(crate) struct Summary {
-    /// The kept columns, and then the components.
-    pub columns: Vec<Attribute>,
+pub(crate) struct NodeTable {
+    /// For a wide table, the kept columns and then the components. Else it is empty.
+    summary: Vec<Attribute>,
     kept: Vec<usize>,
     /// How each column is standardised, unless it holds categories.
     scales: Vec<Option<Scale>>,
@@ -50,32 +50,23 @@ pub(crate) struct Profile<'a> {
 }
 
 impl Profile<'_> {
-    /// A row of a table that needs no summary.
-    pub fn plain(values: Vec<f64>) -> Self {
-        Self { values, rows: Default::default() }
-    }
-
-    /// The products, cosines and distances of two nodes' rows.
-    pub fn compare(&self, other: &Self, rows: &mut Rows) {
-        for (a, b) in self.rows.iter().zip(&other.rows) {
-            let means = vectorized(
+    /// The products, cosines and distances of two nodes' rows, in both forms.
+    pub fn similarities(&self, other: &Self) -> impl Iterator<Item = f32> {
+        self.rows.iter().zip(&other.rows).flat_map(|(a, b)| {
+            let sums = vectorized(
                 #[inline(always)]
                 || [dot(a, b), dot(a, a), dot(b, b)],
             );
-            let [product, a_squared, b_squared] = means.map(|sum| sum / (a.len() as f32).sqrt());
+            let [product, a_squared, b_squared] = sums.map(|sum| sum / (a.len() as f32).sqrt());
             let distance = (a_squared + b_squared - 2.0 * product).max(0.0).sqrt();
-            rows.features([product, product / (a_squared * b_squared).sqrt(), distance]);
-        }
+            [product, product / (a_squared * b_squared).sqrt(), distance]
+        })
     }
 }
 
-impl Summary {
-    /// The summary of a graph's node table, if it needs one.
-    pub fn of(graph: &Graph, scaled_weights: &[f32]) -> Option<Self> {
+impl NodeTable {
+    pub fn new(graph: &Graph, scaled_weights: &[f32]) -> Self {
         let table = graph.node_attributes();
-        if table.len() <= WIDEST {
-            return None;
-        }
         let scale = |column: &Attribute| {
             let present: Vec<_> = column.values().iter().copied().filter(|v| !v.is_nan()).collect();
             column.categories().is_none().then(|| Scale::of(&present))
@@ -83,34 +74,38 @@ impl Summary {
         let scales: Vec<_> = table.par_iter().map(scale).collect();
         let sizes = scales.iter().flatten().map(|scale| scale.centre.hypot(scale.spread));
         let unit = sizes.sum::<f64>() / scales.len() as f64;
-        let (columns, kept, loadings, rows) = Default::default();
-        let mut summary = Self { columns, kept, scales, unit, loadings, rows };
-        summary.rows = [0, 1].map(|form| {
+        let (summary, kept, loadings, rows) = Default::default();
+        let mut nodes = Self { summary, kept, scales, unit, loadings, rows };
+        nodes.rows = [0, 1].map(|form| {
             let row = |node: usize| {
-                summary.row(form, table.iter().map(move |column| column.values()[node]))
+                nodes.row(form, table.iter().map(move |column| column.values()[node]))
             };
             (0..graph.node_count()).into_par_iter().flat_map_iter(row).collect()
         });
 
-        let standardised = &summary.rows[1];
+        if table.len() <= WIDEST {
+            return nodes;
+        }
+
+        let standardised = &nodes.rows[1];
         let mut relevances = vec![0.0; table.len()];
         let means = mean_weights(graph, scaled_weights);
         matmul(&mut relevances, Start::Zero, Left::Plain(&means), standardised, table.len());
         // Categories cannot be ranked so, and are not in the components, so they come first.
-        let relevance = |at: usize| summary.scales[at].map_or(f32::MAX, |_| relevances[at].abs());
+        let relevance = |at: usize| nodes.scales[at].map_or(f32::MAX, |_| relevances[at].abs());
         let mut order: Vec<_> = (0..table.len()).collect();
         order.sort_by(|&a, &b| relevance(b).total_cmp(&relevance(a)));
-        summary.kept = order[..KEPT].to_vec();
-        summary.loadings = principal_directions(standardised, table.len());
+        nodes.kept = order[..KEPT].to_vec();
+        nodes.loadings = principal_directions(standardised, table.len());
 
-        let points = project(standardised, &summary.loadings);
+        let points = project(standardised, &nodes.loadings);
         let component = |axis: usize| {
             let values = points.iter().map(|point| f64::from(point[axis])).collect();
             Attribute::numeric(format!("component {axis}"), values)
         };
-        let kept = summary.kept.iter().map(|&column| table[column].clone());
-        summary.columns = kept.chain((0..COMPONENTS).map(component)).collect();
-        Some(summary)
+        let kept = nodes.kept.iter().map(|&column| table[column].clone());
+        nodes.summary = kept.chain((0..COMPONENTS).map(component)).collect();
+        nodes
     }
 
     /// A node's values in the first or the second form of [`rows`](Self::rows). A gap is the mean.
@@ -125,20 +120,35 @@ impl Summary {
         })
     }
 
-    pub fn of_node(&self, node: usize) -> Profile<'_> {
-        let width = self.scales.len();
-        let values = self.columns.iter().map(|column| column.values()[node]).collect();
-        Profile {
-            values,
-            rows: self.rows.each_ref().map(|all| all[node * width..][..width].into()),
-        }
+    /// The columns that a profile has values for.
+    pub fn columns<'a>(&'a self, graph: &'a Graph) -> &'a [Attribute] {
+        if self.summary.is_empty() { graph.node_attributes() } else { &self.summary }
     }
 
-    /// The profile of a node with a value for each column of the table.
-    pub fn of_values(&self, values: &[f64]) -> Profile<'static> {
+    /// What is seen of one of a question's ends.
+    pub fn profile(
+        &self,
+        graph: &Graph,
+        question: &Question,
+        end: usize,
+        seen: End,
+    ) -> Profile<'_> {
+        let width = self.scales.len();
+        let node = question.ends[end] as usize;
+        if seen != End::Bare && node < graph.node_count() {
+            let values = self.columns(graph).iter().map(|column| column.values()[node]).collect();
+            return Profile {
+                values,
+                rows: self.rows.each_ref().map(|all| all[node * width..][..width].into()),
+            };
+        }
+        let given = question.newcomer(graph, end).filter(|_| seen != End::Bare);
+        let mut values = given.map_or(vec![f64::NAN; width], <[f64]>::to_vec);
         let rows = [0, 1].map(|form| self.row(form, values.iter().copied()).collect::<Vec<_>>());
-        let point = project(&rows[1], &self.loadings)[0].map(f64::from);
-        let values = self.kept.iter().map(|&column| values[column]).chain(point).collect();
+        if !self.summary.is_empty() {
+            let point = project(&rows[1], &self.loadings)[0].map(f64::from);
+            values = self.kept.iter().map(|&column| values[column]).chain(point).collect();
+        }
         Profile { values, rows: rows.map(Cow::Owned) }
     }
 }

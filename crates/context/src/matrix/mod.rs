@@ -1,0 +1,132 @@
+//! Estimates for a graph that is dense enough to be a matrix with holes.
+//!
+//! Each cell is estimated from the rest of its row and from similar rows, and the same for its column.
+//! No estimate uses the cell's own weight.
+
+mod gaussian;
+mod similar;
+
+use edgecp_graph::{Graph, Kind, Side};
+use edgecp_method::{Error, Progress};
+
+/// A matrix of up to so many cells costs little, however few are known.
+const FREE_CELLS: usize = 250_000;
+/// A larger one must have a known weight in one of so many, and is at most so large. Its estimates take
+/// about 50 bytes a cell.
+const CELLS_PER_WEIGHT: usize = 25;
+const MOST_CELLS: usize = 5_000_000;
+/// The most rows, or columns, that are compared with each other. More are dealt into groups of this
+/// size, so that a cell's cost is bounded.
+const GROUP: usize = 768;
+
+/// Scaled weights row by row, with NaN for a hole.
+pub(super) struct Matrix {
+    pub columns: usize,
+    pub cells: Vec<f32>,
+}
+
+impl Matrix {
+    fn rows(&self) -> usize {
+        self.cells.len() / self.columns
+    }
+
+    fn row(&self, row: usize) -> &[f32] {
+        &self.cells[row * self.columns..][..self.columns]
+    }
+
+    fn transposed(&self) -> Self {
+        let mut cells = vec![0.0; self.cells.len()];
+        edgecp_linalg::transpose(&mut cells, &self.cells, self.columns);
+        Self { columns: self.rows(), cells }
+    }
+}
+
+/// What a cell's row says about it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct RowEstimate {
+    /// From the rest of the row, by the other rows' covariance.
+    pub gaussian: f32,
+    pub similar: similar::Estimate,
+}
+
+#[derive(Debug)]
+pub(crate) struct Completion {
+    /// Each node's row, and each node's column, if it has a known weight there.
+    places: [Vec<Option<u32>>; 2],
+    /// The numbers of rows and of columns.
+    shape: [usize; 2],
+    /// For the matrix, and unless that is symmetric for its transpose.
+    estimates: Vec<Vec<RowEstimate>>,
+}
+
+impl Completion {
+    /// The estimates for a graph, if it is dense enough.
+    pub fn of(
+        graph: &Graph,
+        scaled_weights: &[f32],
+        progress: &Progress,
+    ) -> Result<Option<Self>, Error> {
+        let is_symmetric = graph.kind() == Kind::Undirected;
+        let known = || {
+            let edges = graph.ends().iter().zip(scaled_weights);
+            let edges =
+                edges.filter(|([source, target], scaled)| source != target && scaled.is_finite());
+            edges.flat_map(|(&[a, b], &scaled)| {
+                [([a, b], scaled), ([b, a], scaled)].into_iter().take(1 + usize::from(is_symmetric))
+            })
+        };
+        let mut places = Side::BOTH.map(|_| vec![None; graph.node_count()]);
+        let mut nodes = [Vec::new(), Vec::new()];
+        for (ends, _) in known() {
+            for side in 0..2 {
+                if places[side][ends[side] as usize].is_none() {
+                    places[side][ends[side] as usize] = Some(nodes[side].len() as u32);
+                    nodes[side].push(ends[side]);
+                }
+            }
+        }
+        let shape = nodes.each_ref().map(Vec::len);
+        let affordable = (CELLS_PER_WEIGHT * known().count())
+            .clamp(crate::knob!("FREE", FREE_CELLS as f32) as usize, MOST_CELLS);
+        if shape[0].min(shape[1]) < 2 || shape[0] * shape[1] > affordable {
+            return Ok(None);
+        }
+
+        let mut matrix = Matrix { columns: shape[1], cells: vec![f32::NAN; shape[0] * shape[1]] };
+        for (ends, scaled) in known() {
+            let [row, column] =
+                [0, 1].map(|side| places[side][ends[side] as usize].unwrap_or(0) as usize);
+            matrix.cells[row * shape[1] + column] = scaled;
+        }
+        let mut estimates = vec![by_rows(&matrix, progress)?];
+        if !is_symmetric {
+            estimates.push(by_rows(&matrix.transposed(), progress)?);
+        }
+        Ok(Some(Self { places, shape, estimates }))
+    }
+
+    /// What an end's own edges, as a row of the matrix, say about the pair.
+    pub fn estimate(&self, ends: [u32; 2], end: usize) -> Option<RowEstimate> {
+        let form = end % self.estimates.len();
+        let place =
+            |side: usize, node: u32| self.places[side].get(node as usize).copied().flatten();
+        let [row, column] = [place(form, ends[end])?, place(1 - form, ends[1 - end])?];
+        Some(self.estimates[form][row as usize * self.shape[1 - form] + column as usize])
+    }
+}
+
+fn by_rows(matrix: &Matrix, progress: &Progress) -> Result<Vec<RowEstimate>, Error> {
+    let similar = similar::estimates(matrix, progress)?;
+    let gaussian = gaussian::estimates(matrix, progress)?;
+    Ok(gaussian
+        .into_iter()
+        .zip(similar)
+        .map(|(gaussian, similar)| RowEstimate { gaussian, similar })
+        .collect())
+}
+
+/// Deals `count` rows or columns in turn into groups of at most [`GROUP`].
+fn groups(count: usize) -> impl Iterator<Item = Vec<usize>> {
+    let groups = count.div_ceil(GROUP);
+    (0..groups).map(move |first| (first..count).step_by(groups).collect())
+}
