@@ -120,8 +120,7 @@ impl Examples {
         Error::unless(!edges.is_empty(), "weights")?;
 
         let maker = Maker { describer, lesson, known: &known, settings };
-        let count = ((ENOUGH_ROWS + edges.len() / 2) / edges.len())
-            .clamp(1, crate::knob!("COP", 8.0) as usize);
+        let count = ((ENOUGH_ROWS + edges.len() / 2) / edges.len()).clamp(1, MOST_COPIES);
         let copies = (0..count).into_par_iter().map(|copy| maker.copy(copy, &edges));
         let copies: Vec<Vec<Block>> = copies.collect::<Result<_, Error>>()?;
         let first_blocks = copies[0].len();
@@ -130,8 +129,7 @@ impl Examples {
         let weights =
             |edges: &Vec<u32>| edges.iter().map(|&edge| scaled_weights[edge as usize]).collect();
         let targets: Vec<_> = block_edges[..first_blocks].iter().map(weights).collect();
-        let inputs =
-            Inputs::fit(&rows[..first_blocks], &targets, describer.stored.transform.emphasis());
+        let inputs = Inputs::fit(&rows[..first_blocks], &targets);
         let blocks =
             rows.into_par_iter().map(|mut rows| (inputs.of(&mut rows), rows.anchors)).collect();
         let slots = (0..).zip(&block_edges).flat_map(|(block, edges)| {
@@ -211,11 +209,7 @@ impl Maker<'_> {
             }
         }
         let thinned = (copy > 0).then(|| {
-            let hidden = sample(
-                self.known,
-                (f64::from(crate::knob!("THIN", 0.3)) * self.known.len() as f64) as usize,
-                random,
-            );
+            let hidden = sample(self.known, (THINNING * self.known.len() as f64) as usize, random);
             self.describer.without(&hidden, progress)
         });
         let thinned = thinned.transpose()?;

@@ -38,6 +38,11 @@ const MOST_LOG_GAP: f32 = 4.0;
 const MOST_LOG_SCALE: f32 = 2.0;
 /// Caps the weight of the outermost quantiles, whose gradients rest on few examples.
 const TAIL_DAMPING: f32 = 0.02;
+/// The simplest outputs take their scale from all but so many quantiles at each end, which are noisy.
+const TAIL: usize = 2;
+/// Their scale and gaps are never less than this, where ties would make them zero, so that they can grow.
+const LEAST_START_SCALE: f32 = 1e-3;
+const LEAST_START_GAP: f32 = 0.2;
 /// Brings the sum of the quantiles' weights to the order of one.
 const LOSS_DIVISOR: f32 = 64.0;
 
@@ -61,14 +66,17 @@ impl Head {
         let quantile = |slot: usize| {
             errors.get((SHARES[slot] * errors.len() as f32) as usize).copied().unwrap_or(0.0)
         };
-        let scale =
-            ((quantile(QUANTILES - 3) - quantile(2)) / (GAP * (QUANTILES - 5) as f32)).max(1e-3);
+        let mean_gap =
+            (quantile(QUANTILES - 1 - TAIL) - quantile(TAIL)) / (QUANTILES - 1 - 2 * TAIL) as f32;
+        let scale = (mean_gap / GAP).max(LEAST_START_SCALE);
         let mut outputs = [0.0; OUTPUTS];
         outputs[BLEND] = LOGIT_RANGE;
         let rest = &mut outputs[ANCHORS..];
         for (slot, output) in rest[..QUANTILES].iter_mut().enumerate() {
             let inner = if slot > MEDIAN { slot - 1 } else { slot + 1 };
-            *output = ((quantile(slot) - quantile(inner)).abs() / (GAP * scale)).max(0.2).ln();
+            *output = ((quantile(slot) - quantile(inner)).abs() / (GAP * scale))
+                .max(LEAST_START_GAP)
+                .ln();
         }
         rest[MEDIAN] = quantile(MEDIAN) / scale;
         rest[QUANTILES] = scale.ln();
@@ -142,11 +150,10 @@ impl Head {
         by_slot[MEDIAN] = all * self.scale;
         by_slot[QUANTILES] =
             reduce([&slopes, &self.quantiles], 0.0, |s, q| s * (q - self.centre), |a, b| a + b);
-        if crate::knob!("CLAMP", 1.0) > 0.0 {
-            // An output beyond its limit has no effect, and must not be pushed further.
-            for (slope, &beyond) in by_slot.iter_mut().zip(&self.beyond) {
-                *slope = if beyond * *slope < 0.0 { 0.0 } else { *slope };
-            }
+        // An output beyond its limit has no effect. Pushed on regardless, it would drag the hidden layers
+        // with it until the network gave one width for all.
+        for (slope, &beyond) in by_slot.iter_mut().zip(&self.beyond) {
+            *slope = if beyond * *slope < 0.0 { 0.0 } else { *slope };
         }
         for ((slope, share), anchor) in by_logit.iter_mut().zip(&self.choice).zip(&self.anchors) {
             *slope = all * share * (anchor - self.centre);
@@ -180,6 +187,20 @@ mod tests {
     use candle_core::{Device, IndexOp, Result, Tensor, Var};
 
     use super::*;
+
+    #[test]
+    fn an_output_beyond_its_limit_is_only_pulled_back() {
+        let loss = Loss::new(Emphasis { slope: 0.0, offset: 0.0, mirrored: false });
+        let scale_slope = |log_scale: f32, target: f32| {
+            let mut outputs = [0.0; OUTPUTS];
+            outputs[OUTPUTS - 1] = log_scale;
+            let mut gradient = [0.0; OUTPUTS];
+            Head::new(&outputs, &[0.0; ANCHORS]).loss(&loss, target, 1.0, &mut gradient);
+            gradient[OUTPUTS - 1]
+        };
+        assert!(scale_slope(-5.0, 0.0) > 0.0 && scale_slope(-30.0, 0.0) == 0.0);
+        assert!(scale_slope(-30.0, 1.0) < 0.0);
+    }
 
     #[test]
     fn the_head_and_its_loss_match_stock_candle() -> Result<()> {

@@ -9,11 +9,16 @@ use edgecp_method::{Arrays, Error};
 use rayon::prelude::*;
 
 use crate::describe::{ANCHORS, BLEND, Rows};
-use crate::regression::{Regression, Samples};
+use crate::regression::{Example, Regression};
 use crate::standardiser::Standardiser;
 
 /// Enough rows to fit a few hundred coefficients.
 const MOST_ROWS: usize = 50_000;
+/// The variance of the noise that the regression allows for on its inputs. A large group's mean without
+/// an edge is a little lower the higher that edge's weight is, and an exact fit would read this.
+const LEAST_NOISE: f64 = 0.005;
+/// Anchors differ by about a third of the weights' deviation, which this brings to unit size.
+const DISTANCE_GAIN: f32 = 3.0;
 /// The least unit of error, which is near the precision of a scaled weight.
 const LEAST_UNIT: f32 = 1e-4;
 /// Distances from the blend are squashed to within ± this, and are about straight within one unit.
@@ -32,58 +37,26 @@ pub(crate) struct Inputs {
 
 impl Inputs {
     /// Fits to blocks of rows, each with its edges' scaled weights.
-    pub fn fit(
-        blocks: &[Rows],
-        targets: &[Vec<f32>],
-        emphasis: crate::transform::Emphasis,
-    ) -> Self {
+    pub fn fit(blocks: &[Rows], targets: &[Vec<f32>]) -> Self {
         let standardiser = Standardiser::new(blocks);
         let count: usize = targets.iter().map(Vec::len).sum();
         let sample: Vec<_> = blocks.iter().zip(targets).step_by(count / MOST_ROWS + 1).collect();
-        let is_used = |&slot: &u32| {
-            sample
-                .iter()
-                .any(|(rows, _)| rows.anchors.iter().any(|row| row[slot as usize].is_finite()))
-        };
+        let anchors = || sample.iter().flat_map(|(rows, _)| &rows.anchors);
+        let is_used = |&slot: &u32| anchors().any(|row| row[slot as usize].is_finite());
         let slots: Vec<_> = (1..ANCHORS as u32).filter(is_used).collect();
+
         let width = standardiser.width() + slots.len();
-        let regressors: Vec<_> =
-            sample.par_iter().map(|(rows, _)| regressors(&standardiser, &slots, rows)).collect();
-        let examples = || {
-            sample.iter().zip(&regressors).flat_map(|((rows, targets), regressors)| {
-                let rests = rows.anchors.iter().zip(*targets).map(|(anchors, target)| {
-                    (target - anchors[0], emphasis.at(anchors[0]).1.powf(crate::knob!("EP", 0.0)))
-                });
-                rows.lanes
-                    .iter()
-                    .map(|&lane| usize::from(lane))
-                    .zip(regressors.chunks(width))
-                    .zip(rests)
-            })
-        };
-        let mut samples = Samples::new(width);
-        examples().for_each(|((lane, row), (rest, stress))| samples.push(lane, row, rest, stress));
-        let mut blend = Regression::fit(&samples, crate::knob!("LN", 0.01).into());
-        let mean_error = |blend: &Regression| {
-            let errors = examples().map(|((lane, row), (rest, stress))| {
-                f64::from(rest - blend.estimate(lane, row)).abs()
-            });
-            ((errors.sum::<f64>() / examples().count() as f64) as f32).max(LEAST_UNIT)
-        };
-        for _ in 0..crate::knob!("IRLS", 1.0) as usize {
-            let unit = mean_error(&blend) * crate::knob!("HUB", 1.0);
-            let mut samples = Samples::new(width);
-            examples().for_each(|((lane, row), (rest, stress))| {
-                samples.push(
-                    lane,
-                    row,
-                    rest,
-                    (unit / (rest - blend.estimate(lane, row)).abs()).min(1.0) * stress,
-                )
-            });
-            blend = Regression::fit(&samples, crate::knob!("LN", 0.01).into());
-        }
-        let unit = mean_error(&blend);
+        let of_block = |&(rows, _): &(&Rows, _)| regressors(&standardiser, &slots, rows);
+        let regressors: Vec<_> = sample.par_iter().map(of_block).collect();
+        let lanes = sample.iter().flat_map(|(rows, _)| &rows.lanes);
+        let targets = sample.iter().flat_map(|(_, targets)| *targets);
+        let rests = targets.zip(anchors()).map(|(target, anchors)| target - anchors[0]);
+        let rows = regressors.iter().flat_map(|block| block.chunks(width));
+        let example =
+            |((&lane, inputs), target)| Example { lane: usize::from(lane), inputs, target };
+        let examples: Vec<_> = lanes.zip(rows).zip(rests).map(example).collect();
+        let blend = Regression::fit(&examples, LEAST_NOISE);
+        let unit = blend.mean_error(&examples).max(LEAST_UNIT);
         Self { standardiser, slots, blend, unit }
     }
 
@@ -145,7 +118,7 @@ fn regressors(standardiser: &Standardiser, slots: &[u32], rows: &Rows) -> Vec<f3
     let mut all = Vec::with_capacity(features.len() + rows.anchors.len() * slots.len());
     for (features, anchors) in features.chunks(standardiser.width()).zip(&rows.anchors) {
         let distance = |&slot: &u32| {
-            Some(crate::knob!("GAIN", 3.0) * (anchors[slot as usize] - anchors[0]))
+            Some(DISTANCE_GAIN * (anchors[slot as usize] - anchors[0]))
                 .filter(|d| d.is_finite())
                 .unwrap_or(0.0)
         };

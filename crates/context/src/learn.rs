@@ -19,10 +19,12 @@ use crate::head::{Head, Loss, OUTPUTS};
 /// The number of examples for which the `BASE_` settings hold. With more, each is seen less often
 /// and needs less regularisation; with fewer, the reverse.
 const BASE_EXAMPLES: f32 = 30_000.0;
-/// The multiple of that number from which [`LARGE`] is used.
+/// The multiples of that number from which [`MEDIUM`] and [`LARGE`] are used.
+const MEDIUM_FROM: f32 = 0.3;
 const LARGE_FROM: f32 = 2.0;
-/// Few examples gain most from averaging more networks.
-const SMALL: Size = Size { networks: 4, widths: [96, 64] };
+/// Few examples gain most from averaging small networks.
+const SMALL: Size = Size { networks: 4, widths: [64, 48] };
+const MEDIUM: Size = Size { networks: 4, widths: [96, 64] };
 /// Many examples gain most from larger networks.
 const LARGE: Size = Size { networks: 2, widths: [128, 128] };
 /// A larger batch is quicker for each example, but leaves fewer steps.
@@ -34,17 +36,19 @@ const LARGEST_BATCH: usize = 576;
 /// Most of a fit's time goes by this.
 const BASE_EPOCHS: f32 = 12.0;
 /// Keeps a tiny graph from being learned by heart.
-const MOST_EPOCHS: usize = 50;
+const MOST_EPOCHS: usize = 24;
 /// The top of the cycle. A short training needs a high rate, and the fall to zero settles it.
 const PEAK_RATE: f32 = 0.005;
 /// AdamW's weight decay, which gives up some fit for smoother functions.
-const BASE_DECAY: f32 = 0.1;
+const BASE_DECAY: f32 = 0.2;
 /// Light, since the noise on the inputs also regularises.
-const BASE_DROPOUT: f32 = 0.03;
+const BASE_DROPOUT: f32 = 0.015;
+/// Few examples need far more of it.
+const DROPOUT_POWER: f32 = 0.75;
 /// Leaves even a tiny graph most of its narrow layers.
 const MOST_DROPOUT: f32 = 0.3;
 /// The noise on each input, in deviations. It blurs detail that would be learned by heart.
-const BASE_JITTER: f32 = 0.25;
+const BASE_JITTER: f32 = 0.2;
 /// A hub's statistics without an edge's weight are a little lower the higher that weight is, and a
 /// network would learn to read this if it could see so finely.
 const LEAST_JITTER: f32 = 0.08;
@@ -69,33 +73,25 @@ struct Hyperparameters {
 impl Hyperparameters {
     fn new(examples: usize, effort: Effort) -> Self {
         let size = examples as f32 / BASE_EXAMPLES;
-        let batch = (crate::knob!("BASE_BATCH", BASE_BATCH) * size.cbrt()) as usize;
-        let epochs = (crate::knob!("BASE_EPOCHS", BASE_EPOCHS) / size.cbrt()).round() as usize;
+        let batch = (BASE_BATCH * size.cbrt()) as usize;
+        let epochs = (BASE_EPOCHS / size.cbrt()).round() as usize;
         Self {
-            size: if size < crate::knob!("MF", 0.3) {
-                Size {
-                    networks: crate::knob!("NN", 8.0) as usize,
-                    widths: [crate::knob!("W1", 48.0) as usize, crate::knob!("W2", 32.0) as usize],
-                }
-            } else if size < LARGE_FROM {
-                SMALL
-            } else {
-                LARGE
+            size: match size {
+                ..MEDIUM_FROM => SMALL,
+                MEDIUM_FROM..LARGE_FROM => MEDIUM,
+                _ => LARGE,
             },
-            dropout: (crate::knob!("BASE_DROPOUT", BASE_DROPOUT) / size.sqrt()).min(MOST_DROPOUT),
-            input_noise: (crate::knob!("BASE_JITTER", BASE_JITTER) / size.cbrt()).clamp(
-                crate::knob!("LEAST_JITTER", LEAST_JITTER),
-                crate::knob!("MOST_JITTER", MOST_JITTER),
-            ),
+            dropout: (BASE_DROPOUT / size.powf(DROPOUT_POWER)).min(MOST_DROPOUT),
+            input_noise: (BASE_JITTER / size.cbrt()).clamp(LEAST_JITTER, MOST_JITTER),
             schedule: Schedule {
                 stage: "training",
                 examples,
                 batch: batch.next_multiple_of(BATCH_MULTIPLE).min(LARGEST_BATCH),
-                epochs: epochs.clamp(effort.fewest_epochs, crate::knob!("ME", 18.0) as usize),
+                epochs: epochs.clamp(effort.fewest_epochs, MOST_EPOCHS),
                 adam: AdamSettings {
-                    rate: crate::knob!("PEAK_RATE", PEAK_RATE),
+                    rate: PEAK_RATE,
                     penalty: 0.0,
-                    decay: crate::knob!("BASE_DECAY", BASE_DECAY) / size.sqrt(),
+                    decay: BASE_DECAY / size.sqrt(),
                 },
             },
         }
@@ -142,7 +138,7 @@ pub(crate) fn learn(
         let last_biases = start.len() - OUTPUTS;
         start[last_biases..].copy_from_slice(&check.simplest);
         // A network that starts out sure of the blend is slow to try the other anchors.
-        start[last_biases + BLEND] = crate::knob!("BL", 1.0);
+        start[last_biases + BLEND] = 0.0;
         let workspace = Workspace::default();
         let schedule = Schedule { examples: own_rows.len(), ..schedule };
         let trained = train_one_cycle(&start, schedule, &settings, |parameters, batch| {

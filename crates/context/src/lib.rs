@@ -40,14 +40,3 @@ mod trend;
 mod window;
 
 pub use model::{CONTEXT, Context, UNABRIDGED};
-
-pub(crate) fn env(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
-macro_rules! knob {
-    ($n:literal, $d:expr) => {{
-        static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-        *V.get_or_init(|| crate::env($n, $d))
-    }};
-}
-pub(crate) use knob;

@@ -1,4 +1,4 @@
-//! Ridge regression, cross-fitted so that no pair informs its own estimate.
+//! Robust ridge regression, cross-fitted so that no pair informs its own estimate.
 
 use edgecp_linalg::{Cholesky, LANES, Left, Start, dot, matmul};
 use edgecp_method::{Arrays, Error};
@@ -7,7 +7,7 @@ use rayon::prelude::*;
 /// The fits, each of which leaves out the pairs of two lanes. More would each see a little more.
 const FOLDS: usize = LANES / 2;
 /// The penalties that are tried, as multiples of the least. Inputs have about unit size.
-const PENALTIES: [f64; 4] = [1.0, 6.0, 36.0, 200.0];
+const PENALTIES: [f64; 4] = [1.0, 8.0, 60.0, 500.0];
 /// Rows whose products are summed in single precision.
 const BLOCK: usize = 256;
 
@@ -17,42 +17,67 @@ pub(crate) struct Regression {
     coefficients: Vec<f32>,
 }
 
-/// The examples of each fold, as rows of inputs, a one and the target, all times the root of their importance.
-pub(crate) struct Samples {
-    width: usize,
-    folds: [Vec<f32>; FOLDS],
+/// What a regression learns from one pair.
+#[derive(Clone, Copy)]
+pub(crate) struct Example<'a> {
+    pub lane: usize,
+    pub inputs: &'a [f32],
+    pub target: f32,
 }
 
-impl Samples {
-    pub fn new(inputs: usize) -> Self {
-        Self { width: inputs + 2, folds: Default::default() }
-    }
-
-    /// Adds an example of a pair that belongs to a lane.
-    pub fn push(&mut self, lane: usize, inputs: &[f32], target: f32, importance: f32) {
-        let root = importance.sqrt();
-        self.folds[lane % FOLDS]
-            .extend(inputs.iter().chain(&[1.0, target]).map(|value| root * value));
-    }
-
-    /// The products of every two columns in a fold.
-    fn gram(&self, fold: usize) -> Vec<f64> {
-        let mut sums = vec![0.0; self.width * self.width];
-        let mut part = vec![0.0; sums.len()];
-        for block in self.folds[fold].chunks(BLOCK * self.width) {
-            matmul(&mut part, Start::Zero, Left::Transposed(block), block, self.width);
-            sums.iter_mut().zip(&part).for_each(|(sum, &part)| *sum += f64::from(part));
+/// The sums of the products of every two among the inputs, a one and the target, over a fold's examples.
+fn gram(examples: &[Example], importances: &[f32], fold: usize, width: usize) -> Vec<f64> {
+    let own: Vec<_> = examples
+        .iter()
+        .zip(importances)
+        .filter(|(example, _)| example.lane % FOLDS == fold)
+        .collect();
+    let mut sums = vec![0.0; width * width];
+    let mut part = vec![0.0; sums.len()];
+    let mut rows = Vec::new();
+    for block in own.chunks(BLOCK) {
+        rows.clear();
+        for (example, importance) in block {
+            let root = importance.sqrt();
+            rows.extend(example.inputs.iter().map(|input| root * input));
+            rows.extend([root, root * example.target]);
         }
-        sums
+        matmul(&mut part, Start::Zero, Left::Transposed(&rows), &rows, width);
+        sums.iter_mut().zip(&part).for_each(|(sum, &part)| *sum += f64::from(part));
     }
+    sums
 }
 
 impl Regression {
+    /// Fits twice. The second time an example counts the less the further it lay from the first fit, as
+    /// under Huber's loss. The least penalty is that of inputs with noise of the variance `least_noise`.
+    pub fn fit(examples: &[Example], least_noise: f64) -> Self {
+        let first = Self::weighted(examples, &vec![1.0; examples.len()], least_noise);
+        let usual = first.mean_error(examples);
+        let importances: Vec<_> =
+            examples.iter().map(|example| (usual / first.error(example)).min(1.0)).collect();
+        Self::weighted(examples, &importances, least_noise)
+    }
+
+    fn error(&self, example: &Example) -> f32 {
+        (example.target - self.estimate(example.lane, example.inputs)).abs()
+    }
+
+    /// The mean absolute error.
+    pub fn mean_error(&self, examples: &[Example]) -> f32 {
+        (examples.iter().map(|example| f64::from(self.error(example))).sum::<f64>()
+            / examples.len() as f64) as f32
+    }
+
     /// Fits each fold to the others, with the penalty that gives the least error over all folds.
-    pub fn fit(samples: &Samples, least_noise: f64) -> Self {
-        let width = samples.width;
+    fn weighted(examples: &[Example], importances: &[f32], least_noise: f64) -> Self {
+        let width = examples.first().map_or(0, |example| example.inputs.len()) + 2;
+        let mass: f64 = importances.iter().copied().map(f64::from).sum();
         let unknowns = width - 1;
-        let grams: Vec<_> = (0..FOLDS).into_par_iter().map(|fold| samples.gram(fold)).collect();
+        let grams: Vec<_> = (0..FOLDS)
+            .into_par_iter()
+            .map(|fold| gram(examples, importances, fold, width))
+            .collect();
         let total: Vec<f64> =
             (0..width * width).map(|at| grams.iter().map(|gram| gram[at]).sum()).collect();
         let solve = |own: &[f64], penalty: f64| {
@@ -76,7 +101,7 @@ impl Regression {
             rows.zip(signed()).map(|(a, b)| a * b).sum::<f64>()
         };
         let with_penalty = |&multiple: &f64| {
-            let penalty = multiple * least_noise * total[unknowns * width - 2];
+            let penalty = multiple * least_noise * mass;
             let fits: Vec<_> = grams.par_iter().map(|gram| solve(gram, penalty)).collect();
             let error: f64 =
                 grams.iter().zip(&fits).map(|(gram, fit)| squared_error(gram, fit)).sum();

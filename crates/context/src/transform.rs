@@ -67,12 +67,6 @@ impl Transform {
             (true, true) => Curve::Log,
             (true, false) => Curve::Asinh,
         };
-        let knee = size(0.99).unwrap_or(1.0) / f64::from(crate::knob!("KNEE", 1e30));
-        let (curve, unit, limits) = if curve != Curve::Straight && knee > small {
-            (Curve::Asinh, knee, limits.map(|l| l * unit / knee))
-        } else {
-            (curve, unit, limits)
-        };
         let unscaled =
             Self { curve, unit, scale: Scale::IDENTITY, limits, scaled_limits: [0.0; 2] };
         let bent: Vec<_> = sample().map(|weight| unscaled.bend(weight / unit)).collect();
@@ -177,8 +171,7 @@ impl Transform {
 
     /// The scale on which errors are measured in training.
     pub fn emphasis(&self) -> Emphasis {
-        let power =
-            if self.curve == Curve::Straight { 0.0 } else { crate::knob!("POW", EMPHASIS_POWER) };
+        let power = if self.curve == Curve::Straight { 0.0 } else { EMPHASIS_POWER };
         let slope = power * self.scale.spread as f32;
         let offset = power * self.scale.centre as f32;
         Emphasis { slope, offset, mirrored: self.curve == Curve::Asinh }

@@ -36,8 +36,7 @@ const ROUNDING: f64 = 1e-9;
 /// The less the blanks resemble a random sample, the less sure their coverage is, and the
 /// more it matters how far the misses fall outside.
 pub(crate) fn penalty_share(unlikeness: f64) -> f64 {
-    f64::from(crate::knob!("PS", 0.25))
-        + ADDED_PENALTY_SHARE * (unlikeness / FULL_UNLIKENESS).min(1.0)
+    LEAST_PENALTY_SHARE + ADDED_PENALTY_SHARE * (unlikeness / FULL_UNLIKENESS).min(1.0)
 }
 
 /// A place in the distribution: a knot, and how far it is from there to the next.

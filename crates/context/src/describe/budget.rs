@@ -5,13 +5,16 @@
 
 use edgecp_graph::{Graph, Kind};
 
-use super::{Describer, NOWHERE, Rows, Subject, Surroundings};
+use super::{Describer, Rows, Subject, Surroundings};
+use crate::adjacency::ABSENT;
 use crate::fields::Lanes;
 
 /// A known flow is taken to be off by this share, so that no node counts as balanced exactly.
 const KNOWN_ERROR: f32 = 0.1;
 /// An imbalance takes a guess down to no less than this share of what it would be with nothing left.
 const LEAST_SHARE: f32 = 0.5;
+/// What is left of a variance without the edge's own part is at least this share, the rest being rounding.
+const LEAST_LEFT: f32 = 1e-4;
 /// Budgets take 128 bytes a node, which a graph of more nodes spares.
 const MOST_NODES: usize = 500_000;
 
@@ -24,7 +27,7 @@ pub(super) struct Budget {
     variance: Lanes,
 }
 
-/// An edge's flow in each lane, and its error. A lane guesses the pairs that it leaves out, too.
+/// An edge's flow in each lane, and its error.
 #[inline(always)]
 fn flow(edge: usize, ends: [u32; 2], stored: &Surroundings) -> (Lanes, Lanes) {
     let offset = stored.models.offsets.get(edge).copied().unwrap_or(0.0);
@@ -46,16 +49,12 @@ pub(super) fn of_nodes(graph: &Graph, stored: &Surroundings) -> Vec<Budget> {
     if graph.kind() != Kind::Directed
         || !stored.transform.is_nonnegative()
         || graph.node_count() > MOST_NODES
-        || crate::knob!("BU", 1.0) == 0.0
     {
         return Vec::new();
     }
     let mut budgets = vec![Budget::default(); graph.node_count()];
     for (edge, &ends) in graph.ends().iter().enumerate().filter(|(_, ends)| ends[0] != ends[1]) {
         let (flow, error) = flow(edge, ends, stored);
-        // The lane that describes a pair must not have that pair in its sums.
-        let sees = Lanes::seeing(ends[0], ends[1]);
-        let _ = sees;
         for (node, sign) in ends.into_iter().zip([-1.0, 1.0]) {
             budgets[node as usize].surplus += Lanes::splat(sign) * flow;
             budgets[node as usize].variance += error * error;
@@ -80,33 +79,32 @@ impl Describer {
                 (flow.0[lane], error.0[lane])
             })
         };
-        let (own, own_error) = counted(subject.nodes);
-        let (back, back_error) = if subject.reverse == crate::adjacency::ABSENT {
-            counted([subject.nodes[1], subject.nodes[0]])
-        } else {
-            (0.0, 0.0)
-        };
-        let mut sums = [guess.recip(), guess.powi(-2)];
+        let [source, target] = subject.nodes;
+        let (own, own_error) = counted([source, target]);
+        // A reverse edge that is not to be seen goes out of the sums too.
+        let (back, back_error) =
+            if subject.reverse == ABSENT { counted([target, source]) } else { (0.0, 0.0) };
+
+        // The guess and both ends together, each weighted by one over its variance.
+        let mut mass = guess.powi(-2);
+        let mut sum = mass * guess;
         for (end, sign) in [1.0, -1.0].into_iter().enumerate() {
-            let budget = self
-                .budgets
-                .get(subject.ends[end] as usize)
-                .filter(|_| subject.ends[end] != NOWHERE);
-            let left = budget.map_or(f32::NAN, |budget| sign * budget.surplus.0[lane] + own - back);
-            let variance = budget.map_or(f32::NAN, |budget| {
-                (budget.variance.0[lane] - own_error.powi(2) - back_error.powi(2))
-                    .max(1e-4 * budget.variance.0[lane])
-            });
-            let trust = guess * guess / (guess * guess + variance);
+            let budget = self.budgets.get(subject.ends[end] as usize);
+            let [surplus, variance] = budget
+                .map_or([f32::NAN; 2], |budget| [budget.surplus.0[lane], budget.variance.0[lane]]);
+            let left = sign * surplus + own - back;
+            let variance =
+                (variance - own_error.powi(2) - back_error.powi(2)).max(LEAST_LEFT * variance);
+            let trust = guess.powi(2) / (guess.powi(2) + variance);
             let corrected =
                 (guess + trust * (left - guess)).max(LEAST_SHARE * (1.0 - trust) * guess);
             rows.anchor(transform.scaled_from_relative(corrected.into()));
             rows.feature(trust);
             if variance > 0.0 {
-                sums[0] += left.max(0.0) / variance;
-                sums[1] += variance.recip();
+                sum += left.max(0.0) / variance;
+                mass += variance.recip();
             }
         }
-        rows.anchor(transform.scaled_from_relative((sums[0] / sums[1]).into()));
+        rows.anchor(transform.scaled_from_relative((sum / mass).into()));
     }
 }

@@ -88,19 +88,10 @@ impl Describer {
         };
         for end in 0..2 {
             let estimate = completion.estimate(subject.nodes, end).filter(|_| is_seen);
-            let use_g = crate::knob!("G", 1.0) > 0.0;
-            rows.anchor(
-                estimate.filter(|_| use_g).map_or(f32::NAN, |estimate| offset + estimate.gaussian),
-            );
             let similar = estimate.map(|estimate| estimate.similar);
-            let mask = crate::knob!("S", 5.0) as usize;
-            for at in 0..4 {
-                rows.anchor(
-                    similar
-                        .filter(|_| mask >> at & 1 == 1)
-                        .map_or(f32::NAN, |similar| offset + similar.guesses[at]),
-                );
-            }
+            let guesses = similar.map_or([[f32::NAN; 2]; 2], |similar| similar.guesses);
+            rows.anchor(offset + estimate.map_or(f32::NAN, |estimate| estimate.gaussian));
+            guesses.as_flattened().iter().for_each(|guess| rows.anchor(offset + guess));
             rows.gap(similar.map_or(f32::NAN, |similar| similar.distance), 0.0);
             rows.gap(similar.map_or(f32::NAN, |similar| similar.deviation), 0.0);
         }

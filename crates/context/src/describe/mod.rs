@@ -7,6 +7,7 @@ mod budget;
 mod ends;
 mod estimates;
 mod row;
+mod shapes;
 #[cfg(test)]
 mod tests;
 mod triangles;
@@ -41,6 +42,7 @@ pub(crate) struct Describer {
     ends: ends::Ends,
     balances: Vec<balance::Balance>,
     budgets: Vec<budget::Budget>,
+    shapes: shapes::Shapes,
     attributes: attributes::Attributes,
 }
 
@@ -153,9 +155,10 @@ impl Describer {
         progress.check()?;
         let balances =
             if directed { balance::of_nodes(&adjacency, &stored.transform) } else { Vec::new() };
+        let shapes = shapes::Shapes::new(&graph, &adjacency, &stored);
         let budgets = budget::of_nodes(&graph, &stored);
         let attributes = attributes::Attributes::new(&graph, &stored);
-        Ok(Self { graph, stored, adjacency, ends, balances, budgets, attributes })
+        Ok(Self { graph, stored, adjacency, ends, balances, budgets, shapes, attributes })
     }
 
     /// Appends a question's row. The question itself lacks the attributes that the view hides.

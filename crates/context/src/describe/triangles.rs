@@ -13,6 +13,9 @@ const LEAST_MASS: f32 = 1e-12;
 const TIE_BREAK: f32 = 0.5;
 /// The resource allocation index is mostly below one, where the scale of counts would be flat.
 const ALLOCATION_GAIN: f32 = 4.0;
+/// The third nodes whose own edges are looked at, and how many of those, which bounds an edge's cost.
+const FOLLOWED: usize = 4;
+const FOLLOWED_EDGES: usize = 32;
 
 /// A weighted mean, spread and range. It passes over NaN, and is NaN while it is empty.
 #[derive(Clone, Copy)]
@@ -99,6 +102,7 @@ impl Describer {
         let [mut degrees, mut thirds, mut lighter, mut heavier] = [Tally::default(); 4];
         let [mut differences, mut products, mut detours, mut shortfalls] = [Tally::default(); 4];
         let mut resource_allocation = 0.0;
+        let mut nearest = [(0.0, super::NOWHERE); FOLLOWED];
         for slots in triangles.slots() {
             let third = self.ends.summaries[self.adjacency.nodes()[slots[0]] as usize];
             let links = slots.map(|slot| self.adjacency.links()[slot]);
@@ -122,6 +126,13 @@ impl Describer {
                 side.opposite_heaviest.offer(scaled_weights[other], scaled);
                 side.followers += f32::from(overlaps[end] + 1.0 >= third.degree);
             }
+            let likeness =
+                (lesser(overlaps[0], overlaps[1]) + 1.0) / greater(third.degree, common + 1.0);
+            if likeness > nearest[FOLLOWED - 1].0 {
+                let rank = nearest.partition_point(|&(other, _)| other >= likeness);
+                nearest[rank..].rotate_right(1);
+                nearest[rank] = (likeness, self.adjacency.nodes()[slots[0]]);
+            }
             degrees.add(third.log_degree, 1.0);
             thirds.add(third.mean, third.degree.recip());
             resource_allocation += third.degree.recip();
@@ -138,6 +149,8 @@ impl Describer {
         }
 
         let scaled_up = common / triangles.slots().len().max(1) as f32;
+        self.describe_shape(subject, common, rows);
+        self.describe_further(subject, common, &nearest, rows);
         rows.count(common);
         rows.count(ALLOCATION_GAIN * resource_allocation * scaled_up);
         rows.feature(common / (subject.degrees[0] + subject.degrees[1] - common - 2.0).max(1.0));
@@ -159,6 +172,38 @@ impl Describer {
                 f32::NAN
             });
         }
+    }
+}
+
+impl Describer {
+    /// The weights one step further out: at the third nodes that are most like both ends, each given with
+    /// its likeness, on edges that lie in about as many triangles. In a clique they are often all equal.
+    fn describe_further(
+        &self,
+        subject: &Subject,
+        common: f32,
+        thirds: &[(f32, u32)],
+        rows: &mut Rows,
+    ) {
+        let mut best = Best::default();
+        let mut tally = Tally::default();
+        for &(likeness, third) in thirds {
+            for (node, link) in self.adjacency.around(third).take(FOLLOWED_EDGES) {
+                let scaled = link.scaled(0);
+                if scaled.is_nan() || subject.nodes.contains(&node) {
+                    continue;
+                }
+                let overlap = self.stored.overlaps[link.edge as usize];
+                let likeness =
+                    likeness * (1.0 + lesser(overlap, common)) / (1.0 + greater(overlap, common));
+                best.offer(likeness, scaled);
+                tally.add(scaled, likeness.powi(RESEMBLANCE_POWER));
+            }
+        }
+        rows.anchor(best.scaled);
+        rows.anchor(tally.mean());
+        rows.gap(best.key, 1.0);
+        rows.gap(tally.mass, 0.0);
     }
 }
 

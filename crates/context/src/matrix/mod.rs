@@ -86,8 +86,7 @@ impl Completion {
             }
         }
         let shape = nodes.each_ref().map(Vec::len);
-        let affordable = (CELLS_PER_WEIGHT * known().count())
-            .clamp(crate::knob!("FREE", FREE_CELLS as f32) as usize, MOST_CELLS);
+        let affordable = (CELLS_PER_WEIGHT * known().count()).clamp(FREE_CELLS, MOST_CELLS);
         if shape[0].min(shape[1]) < 2 || shape[0] * shape[1] > affordable {
             return Ok(None);
         }

@@ -1,4 +1,7 @@
 //! A cell's value in the rows that are most like its own in their other cells.
+//!
+//! Two rows are compared as they are, and after moving one by their mean difference. The first keeps
+//! ties, and the second finds rows of one shape at another height.
 
 use edgecp_linalg::{LANES, greater, lesser, vectorized};
 use edgecp_method::{Error, Progress};
@@ -7,18 +10,23 @@ use rayon::prelude::*;
 use super::{Matrix, groups};
 use crate::fields::Lanes;
 
-/// Made-up cells in which two rows differ by this much, so that few shared cells make no near row.
-const PRIOR_CELLS: f32 = 1.0;
-const PRIOR_DISTANCE: f32 = 1.0;
-/// A row this many times as far as the nearest gets no say, rather than one so small that it is slow.
+/// Made-up cells in which two rows differ by one deviation, so that few shared cells make no near row.
+const PRIOR_CELLS: f32 = 0.5;
+/// A wild difference counts as one of this size in a mean or a square.
+const REACH: f32 = 3.0;
+/// A row this many times as far as the nearest gets no say.
 const FARTHEST: f32 = 10.0;
+/// Nor does one whose say would be this small, since its powers would be subnormal and slow.
+const LEAST_SAY: f32 = 1e-6;
 
+/// What the near rows have, for moved rows and then for rows as they are.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Estimate {
-    pub guesses: [f32; 4],
-    /// The distance to the nearest row that has the cell.
+    /// Means weighted by the fourth power of nearness, and by the sixteenth. The first suits rows that
+    /// lie at very different distances, and the second rows that are all about as near.
+    pub guesses: [[f32; 2]; 2],
+    /// The distance to the nearest moved row that has the cell, and how much the near ones differ in it.
     pub distance: f32,
-    /// How much the near rows differ in it.
     pub deviation: f32,
 }
 
@@ -46,29 +54,63 @@ pub(super) fn estimates(matrix: &Matrix, progress: &Progress) -> Result<Vec<Esti
     Ok(all)
 }
 
-/// How sixteen other rows differ from one, over the cells that both have.
+/// Sums of the differences between one row and sixteen others, over the cells that both have.
 #[derive(Clone, Copy, Default)]
 struct Differences {
     count: Lanes,
     sum: Lanes,
-    /// Of their sizes, and of their sizes around their mean.
+    squares: Lanes,
     sizes: Lanes,
-    spreads: Lanes,
+}
+
+/// Sixteen rows' distances, and their values for a cell. A row without the cell is infinitely far.
+#[derive(Clone, Copy, Default)]
+struct Candidates {
+    distances: Lanes,
+    values: Lanes,
+}
+
+impl Differences {
+    /// With one more cell, or with a `sign` of −1 without it.
+    #[inline(always)]
+    fn with(self, cell: f32, others: Lanes, sign: f32) -> Self {
+        let differences = Lanes::splat(cell) - others;
+        let signs = differences.map(|difference| if difference.is_nan() { 0.0 } else { sign });
+        let differences = or_zero(differences);
+        let clipped = differences.map(|difference| lesser(REACH, greater(-REACH, difference)));
+        Self {
+            count: self.count + signs,
+            sum: self.sum + signs * clipped,
+            squares: self.squares + signs * clipped * clipped,
+            sizes: self.sizes + signs * differences.map(f32::abs),
+        }
+    }
+
+    /// The rows as candidates for a cell in which they have `others`: moved, and as they are.
+    #[inline(always)]
+    fn candidates(self, others: Lanes) -> [Candidates; 2] {
+        let prior = Lanes::splat(PRIOR_CELLS);
+        // Adding this keeps NaN where a row lacks the cell.
+        let each = Lanes::splat(1.0) / (self.count + prior) + others * Lanes::ZERO;
+        let offsets = self.sum * each;
+        let variances = ((self.squares - offsets * self.sum).map(f32::abs) + prior) * each;
+        let far_if_nan = |distance: f32| lesser(distance, f32::INFINITY);
+        [
+            Candidates {
+                distances: variances.map(f32::sqrt).map(far_if_nan),
+                values: or_zero(others + offsets),
+            },
+            Candidates {
+                distances: ((self.sizes + prior) * each).map(far_if_nan),
+                values: or_zero(others),
+            },
+        ]
+    }
 }
 
 #[inline(always)]
 fn or_zero(values: Lanes) -> Lanes {
     values.map(|value| if value.is_nan() { 0.0 } else { value })
-}
-
-#[inline(always)]
-fn clipped(values: Lanes) -> Lanes {
-    or_zero(values).map(|value| lesser(3.0, greater(-3.0, value)))
-}
-
-#[inline(always)]
-fn presence(values: Lanes) -> Lanes {
-    values.map(|value| if value.is_nan() { 0.0 } else { 1.0 })
 }
 
 /// `columns` has each column of a group of rows, in which this one is at the position `at`.
@@ -77,76 +119,53 @@ fn estimate_row(row: &[f32], at: usize, columns: &[Lanes], estimates: &mut [Esti
     let vectors = columns.len() / row.len();
     let mut all = vec![Differences::default(); vectors];
     for (&cell, column) in row.iter().zip(columns.chunks(vectors)) {
-        if cell.is_nan() {
-            continue;
-        }
-        for (own, &others) in all.iter_mut().zip(column) {
-            let difference = Lanes::splat(cell) - others;
-            own.count += presence(difference);
-            own.sum += clipped(difference);
-            own.spreads += clipped(difference) * clipped(difference);
-            own.sizes += or_zero(difference).map(f32::abs);
+        if cell.is_finite() {
+            for (differences, &others) in all.iter_mut().zip(column) {
+                *differences = differences.with(cell, others, 1.0);
+            }
         }
     }
+    // The row is no candidate for itself.
     all[at / LANES].count.0[at % LANES] = f32::NAN;
 
-    let prior = crate::knob!("PC", PRIOR_CELLS);
-    let sharp = crate::knob!("SH", 0.0) as usize;
-    let mut candidates = vec![[[Lanes::ZERO; 2]; 2]; vectors];
+    let [mut moved, mut plain] = [0; 2].map(|_| vec![Candidates::default(); vectors]);
     for ((&cell, column), estimate) in row.iter().zip(columns.chunks(vectors)).zip(estimates) {
-        let mut nearest = [Lanes::splat(f32::MAX); 2];
-        for ((candidates, own), &others) in candidates.iter_mut().zip(&all).zip(column) {
-            // The cell's own part in the comparison is taken out again.
-            let difference = Lanes::splat(cell) - others;
-            let count = own.count - presence(difference);
-            let share = Lanes::splat(1.0) / (count + Lanes::splat(prior)) + others * Lanes::ZERO;
-            let offset = (own.sum - clipped(difference)) * share;
-            let plain = own.sizes - or_zero(difference).map(f32::abs);
-            let squares = own.spreads
-                - clipped(difference) * clipped(difference)
-                - offset * offset * (count + Lanes::splat(prior));
-            let shifted = ((squares.map(f32::abs) + Lanes::splat(prior * PRIOR_DISTANCE)) * share)
-                .map(f32::sqrt);
-            let plain = (plain + Lanes::splat(prior * PRIOR_DISTANCE)) * share;
-            let distances =
-                [shifted.map(|d| lesser(d, f32::MAX)), plain.map(|d| lesser(d, f32::MAX))];
-            *candidates =
-                [[distances[0], or_zero(others + offset)], [distances[1], or_zero(others)]];
-            for kind in 0..2 {
-                for lane in 0..LANES {
-                    nearest[kind].0[lane] = lesser(distances[kind].0[lane], nearest[kind].0[lane]);
-                }
-            }
+        for at in 0..vectors {
+            [moved[at], plain[at]] = all[at].with(cell, column[at], -1.0).candidates(column[at]);
         }
-        for kind in 0..2 {
-            let nearest = nearest[kind].0.into_iter().fold(f32::MAX, lesser);
-            let mut sums = [Lanes::ZERO; 5];
-            for [distance, value] in candidates.iter().map(|candidates| candidates[kind]) {
-                let mut say = (Lanes::splat(nearest) / distance)
-                    .map(|ratio| greater(ratio - FARTHEST.recip(), 0.0) / (1.0 - FARTHEST.recip()));
-                for _ in 0..2 + sharp {
-                    say = say * say;
-                }
-                let say = say.map(|s| if s < 1e-6 { 0.0 } else { s });
-                let sharper = say * say * say * say;
-                for (sum, term) in sums.iter_mut().zip([
-                    say,
-                    say * value,
-                    say * value * value,
-                    sharper,
-                    sharper * value,
-                ]) {
-                    *sum += term;
-                }
-            }
-            let [mass, sum, squares, sharp_mass, sharp_sum] = sums
-                .map(|sum| if nearest < f32::MAX { sum.0.iter().sum::<f32>() } else { f32::NAN });
-            estimate.guesses[2 * kind] = sum / mass;
-            estimate.guesses[2 * kind + 1] = sharp_sum / sharp_mass;
-            if kind == 0 {
-                estimate.distance = if nearest < f32::MAX { nearest } else { f32::NAN };
-                estimate.deviation = (squares / mass - (sum / mass).powi(2)).abs().sqrt();
-            }
+        let (moved, distance, deviation) = weigh(&moved);
+        *estimate = Estimate { guesses: [moved, weigh(&plain).0], distance, deviation };
+    }
+}
+
+/// The two weighted means of the candidates' values, the least distance, and the values' deviation.
+#[inline(always)]
+fn weigh(candidates: &[Candidates]) -> ([f32; 2], f32, f32) {
+    let mut nearest = [f32::INFINITY; LANES];
+    for own in candidates {
+        for (nearest, &distance) in nearest.iter_mut().zip(&own.distances.0) {
+            *nearest = lesser(distance, *nearest);
         }
     }
+    let nearest = nearest.into_iter().fold(f32::INFINITY, lesser);
+    let [mut mass, mut sum, mut squares, mut sharp_mass, mut sharp_sum] = [Lanes::ZERO; 5];
+    for &Candidates { distances, values } in candidates {
+        let nearness =
+            (Lanes::splat(nearest) / distances).map(|ratio| greater(ratio - FARTHEST.recip(), 0.0));
+        let say = (nearness * nearness * (nearness * nearness))
+            .map(|say| if say < LEAST_SAY { 0.0 } else { say });
+        let sharp_say = say * say * (say * say);
+        mass += say;
+        sum += say * values;
+        squares += say * values * values;
+        sharp_mass += sharp_say;
+        sharp_sum += sharp_say * values;
+    }
+    let [mass, sum, squares, sharp_mass, sharp_sum] =
+        [mass, sum, squares, sharp_mass, sharp_sum].map(|lanes| lanes.0.iter().sum::<f32>());
+    (
+        [sum / mass, sharp_sum / sharp_mass],
+        nearest,
+        (squares / mass - (sum / mass).powi(2)).abs().sqrt(),
+    )
 }

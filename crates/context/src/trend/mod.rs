@@ -15,20 +15,18 @@ use rayon::prelude::*;
 use self::covariates::{Coordinates, Covariates};
 use crate::fields::lane_of;
 use crate::nodes::NodeTable;
-use crate::regression::{Regression, Samples};
+use crate::regression::{Example, Regression};
 use crate::transform::Transform;
 
 /// Enough edges to fit some dozens of coefficients, and to choose among coordinates.
 const SAMPLE: usize = 20_000;
 const COORDINATE_SAMPLE: usize = 1000;
 /// The least noise on the inputs, which only keeps the equations well conditioned.
-const LEAST_NOISE: f64 = 1e-5;
+const LEAST_NOISE: f64 = 1e-4;
 /// Before a logarithm, numbers that include zero are raised by the positive one at this share.
 const FLOOR_SHARE: f64 = 0.05;
 /// An input goes no further out than this many deviations, which keeps every estimate finite.
 const REACH: f32 = 50.0;
-/// Rounds in which edges count the less the further they lie from the last fit.
-const ROBUST_ROUNDS: usize = 2;
 
 #[derive(Debug)]
 pub(crate) struct Trend {
@@ -87,10 +85,10 @@ impl Bend {
 }
 
 /// A training edge's lane, covariates and relative weight.
-type Example = (usize, Vec<f64>, f64);
+type Row = (usize, Vec<f64>, f64);
 
 impl Fit {
-    fn new(examples: &[Example], logarithmic: bool) -> Self {
+    fn new(examples: &[Row], logarithmic: bool) -> Self {
         let width = examples.first().map_or(0, |example| example.1.len());
         let column = |at: usize| {
             examples
@@ -100,30 +98,16 @@ impl Fit {
         };
         let bends: Vec<_> =
             (0..=width).into_par_iter().map(|at| Bend::of(column(at), logarithmic)).collect();
-        let rows: Vec<_> = examples
-            .par_iter()
-            .map(|(lane, values, relative)| {
-                (*lane, inputs(&bends, values), bends[width].apply(*relative))
-            })
-            .collect();
-        let fit = |importances: &[f32]| {
-            let mut samples = Samples::new(width);
-            rows.iter()
-                .zip(importances)
-                .for_each(|((lane, row, target), &own)| samples.push(*lane, row, *target, own));
-            Regression::fit(&samples, LEAST_NOISE)
+        let rows: Vec<_> =
+            examples.par_iter().map(|(_, values, _)| inputs(&bends, values)).collect();
+        let example = |(&(lane, _, relative), inputs): (&Row, _)| Example {
+            lane,
+            inputs,
+            target: bends[width].apply(relative),
         };
-        let mut regression = fit(&vec![1.0; rows.len()]);
-        for _ in 0..ROBUST_ROUNDS {
-            let errors: Vec<_> = rows
-                .iter()
-                .map(|(lane, row, target)| (target - regression.estimate(*lane, row)).abs())
-                .collect();
-            let usual = errors.iter().sum::<f32>() / errors.len() as f32;
-            regression =
-                fit(&errors.iter().map(|error| (usual / error).min(1.0)).collect::<Vec<_>>());
-        }
-        Self { bends, regression }
+        let examples: Vec<_> =
+            examples.iter().zip(rows.iter().map(Vec::as_slice)).map(example).collect();
+        Self { regression: Regression::fit(&examples, LEAST_NOISE), bends }
     }
 
     fn relative(&self, lane: usize, values: &[f64]) -> f64 {
@@ -166,11 +150,11 @@ impl Trend {
                 relative,
             )
         };
-        let examples: Vec<Example> =
+        let examples: Vec<Row> =
             questions.to_vec().into_par_iter().zip(&edges).map(example).collect();
         let with_error = |logarithmic: bool| {
             let fit = Fit::new(&examples, logarithmic);
-            let error = |(lane, values, relative): &Example| {
+            let error = |(lane, values, relative): &Row| {
                 let [found, truth] = [fit.relative(*lane, values), *relative]
                     .map(|r| transform.scaled_from_relative(r));
                 f64::from(found - truth).abs()
