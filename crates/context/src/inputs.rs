@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use crate::describe::{ANCHORS, BLEND, Rows};
 use crate::regression::{Example, Regression};
 use crate::standardiser::Standardiser;
+use crate::transform::Emphasis;
 
 /// Enough rows to fit a few hundred coefficients.
 const MOST_ROWS: usize = 50_000;
@@ -27,9 +28,9 @@ const REACH: f32 = 3.0;
 #[derive(Debug)]
 pub(crate) struct Inputs {
     standardiser: Standardiser,
-    /// The anchors that some row has, but for the first, which all have.
+    /// The anchors that some row has, from the best single one, which is the *base* of the blend.
     slots: Vec<u32>,
-    /// Of the standardised features and the anchors' distances from the first.
+    /// Of the standardised features and the anchors' distances from the base.
     blend: Regression,
     /// The blend's mean absolute error.
     unit: f32,
@@ -37,20 +38,30 @@ pub(crate) struct Inputs {
 
 impl Inputs {
     /// Fits to blocks of rows, each with its edges' scaled weights.
-    pub fn fit(blocks: &[Rows], targets: &[Vec<f32>]) -> Self {
+    pub fn fit(blocks: &[Rows], targets: &[Vec<f32>], emphasis: Emphasis) -> Self {
         let standardiser = Standardiser::new(blocks);
         let count: usize = targets.iter().map(Vec::len).sum();
         let sample: Vec<_> = blocks.iter().zip(targets).step_by(count / MOST_ROWS + 1).collect();
         let anchors = || sample.iter().flat_map(|(rows, _)| &rows.anchors);
         let is_used = |&slot: &u32| anchors().any(|row| row[slot as usize].is_finite());
-        let slots: Vec<_> = (1..ANCHORS as u32).filter(is_used).collect();
+        let mut slots: Vec<_> = (0..ANCHORS as u32).filter(is_used).collect();
+        let targets = || sample.iter().flat_map(|(_, targets)| *targets);
+        let error = |&slot: &u32| {
+            let error =
+                |(&target, anchors)| emphasis.at(target).0 - emphasis.at(base(anchors, &[slot])).0;
+            targets().zip(anchors()).map(|row| f64::from(error(row)).abs()).sum::<f64>()
+        };
+        let errors: Vec<_> = slots.par_iter().map(error).collect();
+        if let Some(best) = (0..slots.len()).min_by(|&a, &b| errors[a].total_cmp(&errors[b])) {
+            slots.swap(0, best);
+        }
 
         let width = standardiser.width() + slots.len();
         let of_block = |&(rows, _): &(&Rows, _)| regressors(&standardiser, &slots, rows);
         let regressors: Vec<_> = sample.par_iter().map(of_block).collect();
         let lanes = sample.iter().flat_map(|(rows, _)| &rows.lanes);
-        let targets = sample.iter().flat_map(|(_, targets)| *targets);
-        let rests = targets.zip(anchors()).map(|(target, anchors)| target - anchors[0]);
+        let rests =
+            targets().zip(anchors()).map(|(target, anchors)| target - base(anchors, &slots));
         let rows = regressors.iter().flat_map(|block| block.chunks(width));
         let example =
             |((&lane, inputs), target)| Example { lane: usize::from(lane), inputs, target };
@@ -62,7 +73,7 @@ impl Inputs {
 
     /// The number of inputs.
     pub fn width(&self) -> usize {
-        self.standardiser.width() + self.slots.len() + 2
+        self.standardiser.width() + self.slots.len() + 1
     }
 
     /// A row of inputs for each description, whose anchors gain the blend.
@@ -76,12 +87,11 @@ impl Inputs {
             #[inline(always)]
             || {
                 for ((row, anchors), &lane) in each {
-                    let blend = anchors[0] + self.blend.estimate(lane.into(), row);
+                    let blend = base(anchors, &self.slots) + self.blend.estimate(lane.into(), row);
                     anchors[BLEND] = blend;
                     let distances = anchors.map(|anchor| squashed((anchor - blend) / self.unit));
                     inputs.extend_from_slice(&row[..features]);
-                    inputs
-                        .extend([lesser(2.0 * REACH, greater(-2.0 * REACH, blend)), distances[0]]);
+                    inputs.push(lesser(2.0 * REACH, greater(-2.0 * REACH, blend)));
                     inputs.extend(self.slots.iter().map(|&slot| distances[slot as usize]));
                 }
             },
@@ -111,14 +121,22 @@ impl Inputs {
     }
 }
 
-/// For each row, its standardised features and its anchors' distances from the first. A missing anchor
+/// A row's anchor in the first of the `slots`, or else its very first, which every row has.
+#[inline(always)]
+fn base(anchors: &[f32; ANCHORS], slots: &[u32]) -> f32 {
+    let best = slots.first().map(|&slot| anchors[slot as usize]);
+    best.filter(|anchor| anchor.is_finite()).unwrap_or(anchors[0])
+}
+
+/// For each row, its standardised features and its anchors' distances from the base. A missing anchor
 /// is taken to agree with that.
 fn regressors(standardiser: &Standardiser, slots: &[u32], rows: &Rows) -> Vec<f32> {
     let features = standardiser.inputs(rows);
     let mut all = Vec::with_capacity(features.len() + rows.anchors.len() * slots.len());
     for (features, anchors) in features.chunks(standardiser.width()).zip(&rows.anchors) {
+        let base = base(anchors, slots);
         let distance = |&slot: &u32| {
-            Some(DISTANCE_GAIN * (anchors[slot as usize] - anchors[0]))
+            Some(DISTANCE_GAIN * (anchors[slot as usize] - base))
                 .filter(|d| d.is_finite())
                 .unwrap_or(0.0)
         };

@@ -40,11 +40,11 @@ const MOST_EPOCHS: usize = 24;
 /// The top of the cycle. A short training needs a high rate, and the fall to zero settles it.
 const PEAK_RATE: f32 = 0.005;
 /// AdamW's weight decay, which gives up some fit for smoother functions.
-const BASE_DECAY: f32 = 0.2;
+const BASE_DECAY: f32 = 0.1;
 /// Light, since the noise on the inputs also regularises.
 const BASE_DROPOUT: f32 = 0.015;
-/// Few examples need far more of it.
-const DROPOUT_POWER: f32 = 0.75;
+/// Dropout and decay go by this power of the examples' scarcity, since few examples need far more.
+const SCARCITY_POWER: f32 = 0.75;
 /// Leaves even a tiny graph most of its narrow layers.
 const MOST_DROPOUT: f32 = 0.3;
 /// The noise on each input, in deviations. It blurs detail that would be learned by heart.
@@ -81,7 +81,7 @@ impl Hyperparameters {
                 MEDIUM_FROM..LARGE_FROM => MEDIUM,
                 _ => LARGE,
             },
-            dropout: (BASE_DROPOUT / size.powf(DROPOUT_POWER)).min(MOST_DROPOUT),
+            dropout: (BASE_DROPOUT / size.powf(SCARCITY_POWER)).min(MOST_DROPOUT),
             input_noise: (BASE_JITTER / size.cbrt()).clamp(LEAST_JITTER, MOST_JITTER),
             schedule: Schedule {
                 stage: "training",
@@ -91,7 +91,7 @@ impl Hyperparameters {
                 adam: AdamSettings {
                     rate: PEAK_RATE,
                     penalty: 0.0,
-                    decay: BASE_DECAY / size.sqrt(),
+                    decay: BASE_DECAY / size.powf(SCARCITY_POWER),
                 },
             },
         }

@@ -149,7 +149,7 @@ fn of_edges(
         let edges: Vec<_> = ((block * BLOCK) as u32..).take(all.len()).collect();
         let estimate = |question: &Question| {
             let lane = lane_of(question.ends[0], question.ends[1]);
-            transform.scaled_from_relative(trend.estimate(question, [End::Linked; 2], lane).0)
+            transform.extrapolated(trend.estimate(question, [End::Linked; 2], lane).0)
         };
         let questions = Questions::about_edges(graph, &edges);
         all.iter_mut()

@@ -18,18 +18,9 @@ impl Describer {
         rows: &mut Rows,
     ) -> f32 {
         let models = &self.stored.models;
-        let is_outside = !models.offsets.is_empty() && models.is_outside(question);
         let trend = models.trend.as_ref().map(|trend| {
             let (relative, distance) = trend.estimate(question, view.ends, subject.lane());
-            let transform = &self.stored.transform;
-            (
-                if is_outside {
-                    transform.extrapolated(relative)
-                } else {
-                    transform.scaled_from_relative(relative)
-                },
-                distance,
-            )
+            (self.stored.transform.extrapolated(relative), distance)
         });
         let offset = trend.filter(|_| !models.offsets.is_empty()).map_or(0.0, |(scaled, _)| scaled);
         // The models may know more of an end than this description is to see.
@@ -39,6 +30,7 @@ impl Describer {
         if let Some((scaled, distance)) = trend {
             rows.anchor(scaled);
             rows.feature(distance);
+            let is_outside = !models.offsets.is_empty() && models.is_outside(question);
             let [least, most] = models.trend_range;
             rows.set_beyond(if is_outside { scaled - scaled.max(least).min(most) } else { 0.0 });
         }
