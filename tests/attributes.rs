@@ -1,16 +1,10 @@
 //! Edge and node attributes.
 
-use edgecp::{
-    Error, Model, Options, Pairs, ReadOptions, Source, WeightedGraph, read_edges, read_pairs,
-};
+use edgecp::{Guarantee, Model, Options, ReadOptions, WeightedGraph};
 
-use crate::{coverage, every_fifth, mean_width};
+use crate::{coverage, every_fifth, graph_of, mean_width, source};
 
 const ROWS: usize = 2000;
-
-fn source(text: &str) -> Source {
-    Source::from_reader("test", text.as_bytes()).unwrap()
-}
 
 fn size(row: usize) -> f64 {
     (row * row % 101) as f64
@@ -40,7 +34,7 @@ fn star(has_size: impl Fn(usize) -> bool) -> WeightedGraph {
         "id,height\n{}",
         (0..ROWS).map(|row| format!("n{row},{}\n", row % 7)).collect::<String>()
     );
-    read_edges(source(&edges), Some(source(&nodes)), &ReadOptions::default()).unwrap().0
+    graph_of(&edges, Some(&nodes))
 }
 
 fn covering_width(model: &Model) -> f64 {
@@ -62,18 +56,14 @@ fn an_attribute_that_the_blanks_lack_is_left_out() {
 }
 
 #[test]
-fn pairs_need_the_attributes_that_the_model_uses() {
-    let (data, bare) = (star(|_| true), Pairs::from_iter([("hub", "n5")]));
-    let model = Model::fit(&data, &Options::default()).unwrap();
-    assert!(matches!(model.predict(&bare), Err(Error::MissingAttribute(_))));
-    let full = read_pairs(
-        &source("Colour,source,target,size\nblue,hub,n5,25\n"),
-        model.attributes(),
-        &ReadOptions::default(),
-    )
-    .unwrap();
-    assert_eq!(model.predict(&full).unwrap()[0], model.predict_blanks().unwrap()[1]);
-
-    let ready = Model::fit_for(&data, &bare, &Options::default()).unwrap();
-    assert!(ready.left_out() == ["colour", "size"] && ready.predict(&bare).is_ok());
+fn a_pair_that_lacks_an_attribute_is_answered_without_it_and_changes_nothing() {
+    let model = Model::fit(&star(|_| true), &Options::default()).unwrap();
+    let text = "Colour,source,target,size\nblue,hub,n5,\nblue,n1,n5,25\nblue,n1,n5,\n";
+    let pairs = model.read_pairs(&source(text), &ReadOptions::default()).unwrap();
+    let [blank, full, lacking] = model.predict(&pairs).unwrap()[..] else {
+        panic!("there must be three answers");
+    };
+    assert_eq!(blank, model.predict_blanks().unwrap()[1]);
+    assert_eq!([blank.guarantee, lacking.guarantee], [Guarantee::Exact, Guarantee::Approximate]);
+    assert!(mean_width(&[lacking]) > 2.0 * mean_width(&[full]));
 }

@@ -1,16 +1,19 @@
 //! Tests of the whole product through its libraries.
 
 mod attributes;
-mod blanks;
 mod cancel;
+mod giveaways;
 mod guarantee;
+mod pairs;
+mod patterns;
 mod saved;
 mod sources;
 mod weights;
+mod width;
 
 use std::path::{Path, PathBuf};
 
-use edgecp::{Answer, Model, Options};
+use edgecp::{Answer, Model, Options, ReadOptions, Source, WeightedGraph, read_edges};
 use edgecp_synthetic::Synthetic;
 
 fn fixture(name: &str) -> PathBuf {
@@ -49,4 +52,25 @@ fn coverage(answers: &[Answer], truth: &[f64]) -> f64 {
 
 fn mean_width(answers: &[Answer]) -> f64 {
     answers.iter().map(|answer| answer.upper - answer.lower).sum::<f64>() / answers.len() as f64
+}
+
+fn source(text: &str) -> Source {
+    Source::from_reader("test", text.as_bytes()).unwrap()
+}
+
+fn graph_of(edges: &str, nodes: Option<&str>) -> WeightedGraph {
+    read_edges(source(edges), nodes.map(source), &ReadOptions::default()).unwrap().0
+}
+
+/// The true weights of one of the cases' answers.
+fn truth_of(case: &str) -> Vec<f64> {
+    let text = std::fs::read_to_string(fixture(&format!("cases/{case}.truth.csv"))).unwrap();
+    text.lines().skip(1).map(|line| line.parse().unwrap()).collect()
+}
+
+/// Checks the mean of some seeds' coverages, tightly enough that 85% fails.
+#[track_caller]
+fn assert_covers(what: &str, seeds: u64, coverage: impl Fn(u64) -> f64) {
+    let mean = (0..seeds).map(coverage).sum::<f64>() / seeds as f64;
+    assert!((0.875..0.96).contains(&mean), "{what}: {mean}");
 }

@@ -12,7 +12,7 @@ fn graph(edges: usize) -> WeightedGraph {
 fn plan(data: &WeightedGraph, hiding: Hiding, seed: u64) -> (Vec<u32>, Plan) {
     let hidden = hiding.choose(data.graph(), &data.known_edges(), seed);
     let known = data.hiding(&hidden).known_edges();
-    let plan = Plan::new(data.graph(), &known, 9, seed).unwrap();
+    let plan = Plan::new(data.graph(), &known, &data.edges_by_row(), 9, seed).unwrap();
     let mut all = [&plan.split.fit[..], &plan.split.validation, &plan.split.calibration].concat();
     all.sort_unstable();
     assert_eq!(all, known, "the folds are a partition of the known edges");
@@ -31,7 +31,7 @@ fn random_blanks_are_almost_never_rejected() {
 fn evenly_spread_blanks_need_no_remedy() {
     let data = graph(20_000);
     let known: Vec<_> = data.known_edges().into_iter().filter(|edge| edge % 5 > 0).collect();
-    assert!(Plan::new(data.graph(), &known, 9, 0).unwrap().shift.is_none());
+    assert!(Plan::new(data.graph(), &known, &data.edges_by_row(), 9, 0).unwrap().shift.is_none());
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn the_calibration_fold_leans_as_the_blanks_do() {
 fn whole_nodes_are_held_out_where_whole_nodes_are_blank() {
     let data = graph(20_000);
     let (_, Plan { split, shift }) = plan(&data, Hiding::Nodes, 1);
-    assert!(shift.unwrap().cold_share() > 0.95);
+    assert!(shift.unwrap().pattern.unwrap().share_together() > 0.95);
     let trained = Scope::All.degrees(data.graph(), split.fit.into_iter().chain(split.validation));
     let cold = |&&edge: &&u32| {
         data.graph().ends()[edge as usize].iter().any(|&end| trained[end as usize] == 0)
@@ -75,8 +75,19 @@ fn whole_nodes_are_held_out_where_whole_nodes_are_blank() {
 #[test]
 fn too_few_known_weights_say_how_many_are_needed() {
     let data = graph(100);
-    let plan = |known: usize| Plan::new(data.graph(), &data.known_edges()[..known], 9, 0);
+    let plan = |known: usize| Plan::new(data.graph(), &data.known_edges()[..known], &[], 9, 0);
     assert!(matches!(plan(17), Err(Error::TooFewKnown { needed: 18, found: 17 })));
     let split = plan(18).unwrap().split;
     assert!(split.calibration.len() >= 9 && !split.fit.is_empty() && !split.validation.is_empty());
+}
+
+#[test]
+fn a_run_of_blank_rows_is_no_random_sample_but_needs_no_other_folds() {
+    let data = graph(2000);
+    let rows = data.edges_by_row();
+    let known = data.hiding(&rows[1900..]).known_edges();
+    let [by_row, unordered] =
+        [&rows[..], &[]].map(|order| Plan::new(data.graph(), &known, order, 9, 0).unwrap());
+    assert!(unordered.shift.is_none() && by_row.split == unordered.split);
+    assert_eq!(by_row.shift.unwrap().row_order, rows);
 }

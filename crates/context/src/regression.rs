@@ -128,3 +128,22 @@ impl Regression {
         Ok(Self { coefficients: arrays.take_exactly(name, FOLDS * (inputs + 1))? })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_found_past_wild_values_and_without_the_estimated_pair() {
+        let inputs: Vec<_> =
+            (0..800).map(|at| [(at as f32).sin(), (1.7 * at as f32).cos()]).collect();
+        let line = |[a, b]: [f32; 2]| 2.0 * a - b + 0.5;
+        let example =
+            |at: usize| Example { lane: at % LANES, inputs: &inputs[at], target: line(inputs[at]) };
+        let mut examples: Vec<_> = (0..inputs.len()).map(example).collect();
+        examples[3].target += 100.0;
+        let regression = Regression::fit(&examples, 1e-6);
+        let error = |lane: usize| (regression.estimate(lane, &inputs[3]) - line(inputs[3])).abs();
+        assert!(error(3) < 1e-3 && error(4) < 0.02, "{}, {}", error(3), error(4));
+    }
+}

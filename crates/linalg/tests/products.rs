@@ -50,3 +50,25 @@ fn shapes_that_do_not_fit_are_errors() {
     assert!(Mlp::new(Vec::new()).is_err());
     assert!(Mlp::new(vec![layer(2, 3).unwrap(), layer(4, 1).unwrap()]).is_err());
 }
+
+#[test]
+fn an_inverse_of_several_blocks_agrees_with_the_cholesky_solution() {
+    const SIZE: usize = 70;
+    let entry = |at: usize| (-((at / SIZE).abs_diff(at % SIZE) as f64) / 3.0).exp();
+    let matrix: Vec<f64> = (0..SIZE * SIZE).map(entry).collect();
+    let mut inverse: Vec<f32> = matrix.iter().map(|&entry| entry as f32).collect();
+    edgecp_linalg::invert(&mut inverse);
+    let factor = edgecp_linalg::Cholesky::new(matrix).unwrap();
+    for (row, found) in inverse.chunks(SIZE).enumerate() {
+        let expected = factor.solve((0..SIZE).map(|at| f64::from(at == row)).collect());
+        assert!(
+            found
+                .iter()
+                .zip(expected)
+                .all(|(&found, expected)| (f64::from(found) - expected).abs() < 1e-4)
+        );
+    }
+    // This matrix's inverse is known: next to its diagonal it has −ρ / (1 − ρ²).
+    let rho = (-1.0f32 / 3.0).exp();
+    assert!((inverse[1] + rho / (1.0 - rho * rho)).abs() < 1e-4);
+}

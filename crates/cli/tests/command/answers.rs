@@ -13,14 +13,19 @@ fn ids(line: &str) -> Vec<&str> {
 #[test]
 fn blank_rows_are_answered_in_order_with_a_summary() {
     let Outcome { out, err, .. } = Folder::new().succeed("predict edges.csv");
-    assert!(out.starts_with("source,target,prediction,lower,upper\n"));
+    assert!(out.starts_with("source,target,prediction,lower,upper,guarantee\n"));
     let edges = edges();
     assert!(
         out.lines().skip(1).map(ids).eq(edges.lines().filter(|line| line.ends_with(',')).map(ids))
     );
-    for fact in
-        ["120 nodes", "257 known, 43 blank", "weight \"weight\"", "calibrated on 51", "mean width"]
-    {
+    for fact in [
+        "120 nodes",
+        "257 known, 43 blank",
+        "weight \"weight\"",
+        "calibrated on 49",
+        "43 exact",
+        "mean width",
+    ] {
         assert!(err.contains(fact), "{fact}: {err}");
     }
 }
@@ -50,11 +55,33 @@ fn pairs_never_alter_the_graph_and_are_counted_apart() {
         out.strip_prefix(&folder.succeed("predict edges.csv").out).map(|rest| rest.lines().count()),
         Some(2)
     );
-    assert!(
-        err.contains("1 pairs that are not in the graph")
-            && err.contains("1 pairs with an unseen node"),
-        "{err}"
-    );
+    assert!(err.contains("43 exact, 2 approximate"), "{err}");
+}
+
+#[test]
+fn a_saved_model_takes_the_attributes_of_new_nodes() {
+    let folder = Folder::new();
+    let sizes: String = (0..20).map(|node| format!("n{node},{node}.5\n")).collect();
+    folder.write("nodes.csv", &format!("id,size\n{sizes}"));
+    folder.write("new.csv", "id,size\nsmall,1\nlarge,18\n");
+    folder.write("pairs.csv", "from,to\nsmall,m3\nlarge,m3\n");
+    folder.succeed("fit edges.csv --directed --nodes nodes.csv --save model");
+    let out = folder.succeed("predict --model model --pairs pairs.csv --nodes new.csv").out;
+    let prediction = |row: usize| {
+        out.lines().nth(row).unwrap().split(',').nth(2).unwrap().parse::<f64>().unwrap()
+    };
+    assert!(prediction(1) < 5.0 && prediction(2) > 15.0, "{out}");
+}
+
+#[test]
+fn the_page_has_every_caveat_that_the_terminal_prints() {
+    let folder = Folder::new().with_fixtures("cases");
+    let err =
+        folder.succeed("evaluate seventeenth-column.csv --methods no-model --report page.html").err;
+    let page = folder.read("page.html").replace("&quot;", "\"");
+    let caveats: Vec<_> = err.lines().skip_while(|line| !line.starts_with("hid ")).collect();
+    assert!(caveats.iter().any(|line| line.contains("\"year\"")), "{err}");
+    assert!(caveats.iter().all(|line| page.contains(line)), "{err}");
 }
 
 #[test]

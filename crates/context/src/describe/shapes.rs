@@ -20,7 +20,7 @@ const SAMPLE: usize = 100_000;
 const SHARES: [f32; 3] = [0.1, 0.5, 0.9];
 
 /// For each shape and fold, the scaled weights at [`SHARES`] among the other folds' edges.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Shapes(Vec<[[f32; SHARES.len()]; FOLDS]>);
 
 /// The shape of an edge whose ends share `overlap` neighbours.

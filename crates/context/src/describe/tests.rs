@@ -5,6 +5,8 @@ use edgecp_method::Range;
 use proptest::prelude::*;
 
 use super::*;
+use crate::fields::Positions;
+use crate::nodes::NodeTable;
 
 type Row = ((u8, u8), f64);
 
@@ -52,28 +54,31 @@ fn graph(kind: Kind, rows: &[Row], with_attributes: bool) -> WeightedGraph {
     data
 }
 
-/// A describer on a fixed scale, with every optional part switched on.
+/// A describer on a fixed scale, with positions. The trend and the matrix, in which an edge has a faint
+/// say through choices that all edges make together, have tests of their own.
 fn describer(data: &WeightedGraph, weights: &[f64]) -> Describer {
     let span = [0.1, 1.0, 2.0, 50.0];
     let transform = Transform::new(&span, &Range::new(span.into()).unwrap());
     let scaled_weights: Vec<_> = weights.iter().map(|&weight| transform.scaled(weight)).collect();
-    let mut stored = Arc::unwrap_or_clone(
-        Describer::fit(
-            data.graph().clone(),
-            transform,
-            scaled_weights,
-            Effort::UNLIMITED,
-            &Settings::default(),
-        )
-        .unwrap()
-        .stored,
+    let settings = Settings::default();
+    let graph = data.graph().clone();
+    let mut bare = data.clone();
+    bare.drop_edge_attributes(&["colour".into(), "size".into()]);
+    bare.set_node_attributes(Vec::new()).unwrap();
+    let fitted = Describer::fit(
+        bare.graph().clone(),
+        transform,
+        scaled_weights,
+        Effort::UNLIMITED,
+        &settings,
     );
-    stored.positions = Some(
-        Positions::fit(data.graph(), &stored.scaled_weights, &transform, &Settings::default())
-            .unwrap()
-            .into(),
-    );
-    Describer::around(data.graph().clone(), stored, &Progress::default()).unwrap()
+    let mut stored = Arc::unwrap_or_clone(fitted.unwrap().stored);
+    let models = Arc::get_mut(&mut stored.models).unwrap();
+    models.positions =
+        Some(Positions::fit(&graph, &stored.scaled_weights, &transform, &settings).unwrap());
+    models.nodes = NodeTable::new(&graph, &stored.scaled_weights).into();
+    models.completion = None;
+    Describer::around(graph, stored, &Progress::default()).unwrap()
 }
 
 fn description(describer: &Describer, question: &Question) -> Vec<f32> {
@@ -119,9 +124,11 @@ proptest! {
         prop_assume!(without.graph().node_count() == with.graph().node_count());
 
         let as_edge = describer(&with, with.weights());
-        let mut as_pair = describer(&without, without.weights());
-        // The factors' rank goes by the number of edges, which is not what is compared here.
-        Arc::make_mut(&mut as_pair.stored).factors = as_edge.stored.factors.clone();
+        // What is fitted to the whole graph goes by its number of edges, which is not what is compared here.
+        let mut stored = Arc::unwrap_or_clone(describer(&without, without.weights()).stored);
+        stored.models = as_edge.stored.models.clone();
+        let mut as_pair = Describer::around(without.graph().clone(), stored, &Progress::default()).unwrap();
+        as_pair.shapes = as_edge.shapes.clone();
         let before = description(&as_edge, &Question { ends, edge: Some(edge), attributes: &[], newcomers: &[] });
         let after = description(&as_pair, &Question { ends, edge: None, attributes: &[], newcomers: &[] });
         prop_assert_eq!(first_difference(&before, &after), None);

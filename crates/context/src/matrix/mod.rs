@@ -129,3 +129,43 @@ fn groups(count: usize) -> impl Iterator<Item = Vec<usize>> {
     let groups = count.div_ceil(GROUP);
     (0..groups).map(move |first| (first..count).step_by(groups).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn a_known_cell_gets_the_estimates_that_it_would_get_as_a_hole() {
+        let mut random = edgecp_graph::generator(0, "cells");
+        let cell = |at: usize| {
+            let value = ((at / 40) as f32).sin() * ((at % 40) as f32).cos()
+                + random.random_range(-0.2..0.2);
+            if random.random_bool(0.2) { f32::NAN } else { value }
+        };
+        let cells: Vec<_> = (0..40 * 60).map(cell).collect();
+        let estimates = |cells: Vec<f32>| {
+            by_rows(&Matrix { columns: 40, cells }, &Progress::default()).unwrap()
+        };
+        let all = estimates(cells.clone());
+        for at in (0..cells.len()).step_by(97).filter(|&at| cells[at].is_finite()) {
+            let mut holed = cells.clone();
+            holed[at] = f32::NAN;
+            let [known, hole] = [all[at], estimates(holed)[at]];
+            let guesses = known
+                .similar
+                .guesses
+                .as_flattened()
+                .iter()
+                .zip(hole.similar.guesses.as_flattened());
+            assert!(
+                guesses.map(|(a, b)| (a - b).abs()).all(|gap| gap < 1e-4),
+                "{known:?}, {hole:?}"
+            );
+            // The other rows' holes are filled around the columns' means, of which this cell is a part.
+            assert!((known.gaussian - hole.gaussian).abs() < 0.02, "{known:?}, {hole:?}");
+            assert!((known.gaussian - cells[at]).abs() < 0.5);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Pairs that are not in the graph.
+
+use edgecp::{Basis, Guarantee, Model, Options, Pairs, ReadOptions, Source, evaluate_for};
+use edgecp_synthetic::{Shape, Synthetic};
+
+use crate::{
+    assert_covers, bounds, coverage, fit, fixture, graph_of, mean_width, source, truth_of,
+};
+
+type Row = (u32, u32, f64);
+
+/// Takes some rows out of a graph, and gives them as pairs with their weights.
+fn take_out(graph: &mut Synthetic, is_asked: impl Fn(&Row) -> bool) -> (Pairs, Vec<f64>) {
+    let rows: Vec<_> = graph.rows.extract_if(.., |row| is_asked(row)).collect();
+    (
+        rows.iter().map(|row| (row.0.to_string(), row.1.to_string())).collect(),
+        rows.iter().map(|row| row.2).collect(),
+    )
+}
+
+fn at_random(row: &Row) -> bool {
+    row.2.to_bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) < u64::MAX / 5
+}
+
+fn both_ways(&(a, b, _): &Row) -> bool {
+    (a * b + a + b).is_multiple_of(5)
+}
+
+fn at_new_nodes(&(a, b, _): &Row) -> bool {
+    a % 10 == 3 || b % 10 == 3
+}
+
+#[test]
+fn pairs_new_routes_and_new_nodes_are_covered_by_the_model() {
+    type Choice = fn(&Row) -> bool;
+    let situations: [(&str, Shape, Choice); 5] = [
+        ("pairs", Shape::PowerLaw, at_random),
+        ("directed pairs", Shape::Grid, at_random),
+        ("new routes", Shape::Grid, both_ways),
+        ("new nodes", Shape::PowerLaw, at_new_nodes),
+        ("new users and items", Shape::Ratings, at_new_nodes),
+    ];
+    for (name, shape, is_asked) in situations {
+        assert_covers(name, 4, |seed| {
+            let mut graph = shape.generate(8000, seed);
+            let (pairs, truth) = take_out(&mut graph, is_asked);
+            let model =
+                Model::fit(&graph.with_blanks(|_| false).unwrap(), &Options::default()).unwrap();
+            let answers = model.predict(&pairs).unwrap();
+            let vouched =
+                answers.iter().filter(|answer| answer.guarantee == Guarantee::Approximate);
+            assert!(vouched.count() as f64 > 0.95 * answers.len() as f64, "{name}");
+            assert!(answers.iter().any(|answer| answer.upper != answers[0].upper), "{name}");
+            coverage(&answers, &truth)
+        });
+    }
+}
+
+#[test]
+fn no_pair_changes_another_answer_and_a_saved_model_gives_the_same() {
+    let model = fit(&Shape::Grid.generate(1500, 0), "context");
+    let blanks = bounds(&model.predict_blanks().unwrap());
+    let ids = [("1", "2"), ("1", "200"), ("zed", "7"), ("7", "ann"), ("ann", "zed"), ("5", "5")];
+    let together = bounds(&model.predict(&Pairs::from_iter(ids)).unwrap());
+    let loaded = Model::from_bytes(&model.to_bytes().unwrap()).unwrap();
+    for (pair, expected) in ids.into_iter().zip(together) {
+        assert_eq!(
+            bounds(&loaded.predict(&Pairs::from_iter([pair])).unwrap()),
+            [expected],
+            "{pair:?}"
+        );
+    }
+    assert_eq!(bounds(&model.predict_blanks().unwrap()), blanks);
+}
+
+#[test]
+fn a_new_node_is_answered_from_its_attributes() {
+    let size = |node: u32| f64::from(node * node % 97);
+    let mut graph = Shape::PowerLaw.generate(4000, 0);
+    graph.rows.iter_mut().for_each(|row| row.2 = size(row.0) + size(row.1) + row.2.ln());
+    let (mut pairs, truth) = take_out(&mut graph, at_new_nodes);
+    let mut edges = Vec::new();
+    graph.write_csv(&mut edges, |_| false).unwrap();
+    let table = |is_listed: fn(&u32) -> bool| {
+        let rows = (0..420).filter(is_listed).map(|node| format!("{node},{}\n", size(node)));
+        format!("id,size\n{}", rows.collect::<String>())
+    };
+    let fit = |nodes: &str| {
+        Model::fit(&graph_of(str::from_utf8(&edges).unwrap(), Some(nodes)), &Options::default())
+            .unwrap()
+    };
+    let width = |model: &Model, pairs: &Pairs| {
+        let answers = model.predict(pairs).unwrap();
+        assert!(coverage(&answers, &truth) > 0.85);
+        mean_width(&answers)
+    };
+
+    assert!(width(&fit(&table(|_| true)), &pairs) < 10.0);
+    let saved = Model::from_bytes(&fit(&table(|node| node % 10 != 3)).to_bytes().unwrap()).unwrap();
+    assert!(
+        width(&saved, &pairs) > 50.0
+            && saved.predict(&pairs).unwrap()[0].basis == Basis::UnseenNode
+    );
+    pairs.nodes =
+        Some(saved.read_nodes(&source(&table(|_| true)), &ReadOptions::default()).unwrap());
+    assert!(width(&saved, &pairs) < 10.0);
+}
+
+#[test]
+fn pairs_beyond_every_known_value_have_no_guarantee_but_follow_the_trend() {
+    let model = Model::fit(
+        &edgecp::read(fixture("cases/longer-than-any.csv")).unwrap(),
+        &Options::default(),
+    )
+    .unwrap();
+    let file = Source::from_path(fixture("cases/longer-than-any.pairs.csv")).unwrap();
+    let pairs = model.read_pairs(&file, &ReadOptions::default()).unwrap();
+    let answers = model.predict(&pairs).unwrap();
+    assert!(answers.iter().all(|answer| answer.guarantee == Guarantee::None));
+    assert!(model.caveats_of(&answers)[0].contains("\"length\""));
+    assert!(coverage(&answers, &truth_of("longer-than-any")) >= 0.8);
+}
+
+#[test]
+fn evaluating_for_pairs_takes_edges_like_them_out() {
+    let widths = [at_random, at_new_nodes].map(|is_asked| {
+        let mut graph = Shape::Complete.generate(8000, 1);
+        let (pairs, _) = take_out(&mut graph, is_asked);
+        let data = graph.with_blanks(|_| false).unwrap();
+        let found = evaluate_for(&data, &pairs, &["context"], &Options::default()).unwrap();
+        let real =
+            mean_width(&Model::fit(&data, &Options::default()).unwrap().predict(&pairs).unwrap());
+        assert!((0.75..1.33).contains(&(found.methods[0].metrics.width / real)));
+        real
+    });
+    assert!(widths[1] > 2.0 * widths[0]);
+}
