@@ -20,6 +20,11 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
 }
 
+/// True for a random fifth of the keys.
+fn is_drawn(key: u64) -> bool {
+    rand::RngExt::random_bool(&mut edgecp_graph::generator(key, "drawn"), 0.2)
+}
+
 fn every_fifth(row: usize) -> bool {
     row.is_multiple_of(5)
 }

@@ -19,11 +19,11 @@ fn take_out(graph: &mut Synthetic, is_asked: impl Fn(&Row) -> bool) -> (Pairs, V
 }
 
 fn at_random(row: &Row) -> bool {
-    row.2.to_bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) < u64::MAX / 5
+    crate::is_drawn(row.2.to_bits())
 }
 
 fn both_ways(&(a, b, _): &Row) -> bool {
-    (a * b + a + b).is_multiple_of(5)
+    crate::is_drawn(u64::from(a.min(b)) << 32 | u64::from(a.max(b)))
 }
 
 fn at_new_nodes(&(a, b, _): &Row) -> bool {
@@ -134,4 +134,19 @@ fn evaluating_for_pairs_takes_edges_like_them_out() {
         real
     });
     assert!(widths[1] > 2.0 * widths[0]);
+}
+
+#[test]
+fn a_missing_year_and_a_new_kind_of_node_have_no_guarantee() {
+    let year = |row: usize| [2010, 2011, 2013, 2014][row % 4];
+    let line = |row: usize| format!("a{},b{},{},{}\n", row % 40, row / 40, row % 7, year(row / 3));
+    let edges = format!("source,target,weight,year\n{}", (0..1200).map(line).collect::<String>());
+    let kinds: String = (0..40).map(|node| format!("a{node},{}\n", ["x", "y"][node % 2])).collect();
+    let data = graph_of(&edges, Some(&format!("id,kind\n{kinds}usual,x\nodd,z\n")));
+    let model = Model::fit(&data, &Options::default()).unwrap();
+    let text = "source,target,year\na1,a2,2011\na1,a2,2012\nusual,b1,2011\nodd,b1,2011\n";
+    let pairs = model.read_pairs(&source(text), &ReadOptions::default()).unwrap();
+    let found: Vec<_> =
+        model.predict(&pairs).unwrap().iter().map(|answer| answer.guarantee).collect();
+    assert_eq!(found, [Guarantee::Approximate, Guarantee::None].repeat(2));
 }

@@ -151,6 +151,21 @@ fn blanks_like_no_known_edge_have_no_guarantee_and_the_cause_is_named() {
 }
 
 #[test]
+fn a_few_known_rows_do_not_vouch_for_a_blank_year_or_category() {
+    for kind in ["201", "kind "] {
+        let line = |row: usize| {
+            let weight =
+                if row % 5 == 2 && row > 15 { String::new() } else { (row % 7).to_string() };
+            format!("a{},b{},{weight},{kind}{}\n", row % 41, row / 41, row % 5)
+        };
+        let text =
+            format!("source,target,weight,mine\n{}", (0..2000).map(line).collect::<String>());
+        let model = Model::fit(&crate::graph_of(&text, None), &Options::default()).unwrap();
+        assert_eq!(share_with(&model.predict_blanks().unwrap(), Guarantee::None), 1.0, "{kind}");
+    }
+}
+
+#[test]
 fn blanks_that_a_sort_by_weight_put_last_are_no_drift() {
     let mut graph = Shape::PowerLaw.generate(4000, 1);
     graph.rows[..3200].sort_by(|a, b| a.2.total_cmp(&b.2));

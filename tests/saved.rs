@@ -106,7 +106,10 @@ fn the_papers_methods_keep_their_format_1_answers_also_when_saved_again() {
                 let pairs = model.read_pairs(&source, &ReadOptions::default()).unwrap();
                 assert_as_stored(&model.predict(&pairs).unwrap(), &stored, &name);
             }
-            if let Some(stored) = stored_answers(&format!("{name}.alpha-0.2.csv")) {
+            if let Some(stored) = stored_answers(&format!("{name}.alpha-0.2.csv"))
+                // Format 1 gave it the shortest range at each level, and those are not nested.
+                && model.method() != "no-model"
+            {
                 let model = model.with_alpha(0.2).unwrap();
                 assert_as_stored(&model.predict_blanks().unwrap(), &stored, &name);
             }
@@ -127,10 +130,11 @@ fn a_format_1_context_is_fitted_again_from_the_weights_that_it_holds() {
                 .map(|a| [a.source, a.target])
                 .eq(stored.iter().map(|(ids, _)| { ids.each_ref().map(String::as_str) }))
         );
-        let old_predictions: Vec<_> = stored.iter().map(|(_, bounds)| bounds[1]).collect();
         let old_widths = stored.iter().map(|(_, [lower, _, upper])| upper - lower);
         let old_width = old_widths.sum::<f64>() / stored.len() as f64;
-        assert!(coverage(&found, &old_predictions) >= 0.8, "{name}");
+        let moves =
+            found.iter().zip(&stored).map(|(new, (_, old))| (new.prediction - old[1]).abs());
+        assert!(moves.sum::<f64>() / stored.len() as f64 <= 0.3 * old_width, "{name}");
         assert!(mean_width(&found) <= 2.0 * old_width, "{name}");
     }
 }

@@ -48,8 +48,9 @@ const NODE_CAP: usize = 20_000;
 const SPARE_ONE_IN: usize = 20;
 /// Beside edges like the blanks, up to so many are drawn at random, for pairs that are asked later.
 const MOST_RANDOM: usize = 2000;
-/// Unequal importances count for fewer edges, so a fold has this many times what its level needs.
-const RESERVE: usize = 3;
+/// Each part of the calibration fold has at least so many edges, which serve levels up to 96%. It does not
+/// go by the level asked for, so that no prediction does.
+const LEAST_PART: usize = 27;
 /// No calibration edge counts more than this many average ones, lest a few decide the threshold.
 const MOST_IMPORTANCE: f32 = 4.0;
 /// About how strongly two edges' misses go together at an end that sees little, and in one region. With
@@ -159,11 +160,13 @@ impl Plan {
         };
 
         let sight = Sight::new(graph, &without(known, &split.calibration));
-        let importances = match masses.len() / (RESERVE * RESERVE) >= needed {
-            true => study.importances(&sight, &masses),
-            // A fold this small is better left as it was drawn.
-            false => masses.iter().map(|&(_, mass)| mass).collect(),
-        };
+        let mut importances = study.importances(&sight, &masses);
+        // Unequal importances count for fewer edges, which must still be enough.
+        let [sum, squares] =
+            [1, 2].map(|power| importances.iter().map(|own| own.powi(power)).sum::<f32>());
+        if sum * sum / squares < LEAST_PART.max(needed + 1) as f32 {
+            importances = masses.iter().map(|&(_, mass)| mass.round()).collect();
+        }
         let on_nodes = sight.concentration(&split.calibration, &importances);
         shift.dependence = NODE_CORRELATION * on_nodes + REGION_CORRELATION * in_regions;
         for (&edge, importance) in split.calibration.iter().zip(importances) {
@@ -186,8 +189,8 @@ struct Alike {
 impl Alike {
     /// `None` if the graph is too small to spare enough edges like the blanks.
     fn draw(units: &Units, known: &[u32], needed: usize, seed: u64) -> Option<Self> {
-        let least = needed.checked_mul(RESERVE)?;
-        let random_size = (known.len() / SPARE_ONE_IN).min(MOST_RANDOM).max(least);
+        let least = LEAST_PART.max(needed + 1);
+        let random_size = (known.len() / SPARE_ONE_IN).clamp(LEAST_PART, MOST_RANDOM);
         let random = Split::random(known, random_size, 0, seed).calibration;
         let rest = without(known, &random);
 

@@ -14,7 +14,7 @@ use rand::seq::SliceRandom;
 
 use crate::facets::{Covariate, Facet};
 use crate::rake::rake;
-use crate::sight::{Sight, size_class};
+use crate::sight::{Reverse, Sight, size_class};
 
 /// No unit is drawn with a higher chance, so that most of its kind is left to train on.
 const MOST_CHANCE: f64 = 0.3;
@@ -81,12 +81,11 @@ impl Units {
         // Drawing at the blanks' own ends takes away what they see, so it is the last resort.
         let shares = facets.is_empty().then(|| sight.shares(0..graph.edge_count() as u32));
         let facets = shares.as_ref().map_or(facets, |shares| shares);
-        let of_edges = |given: &dyn Fn(Option<bool>) -> bool,
-                        wanted: &dyn Fn(Option<bool>) -> bool| {
-            let with_reverse = |edges: &[u32], is_meant: &dyn Fn(Option<bool>) -> bool| -> Vec<_> {
+        let of_edges = |given: &[Reverse], wanted: &[Reverse]| {
+            let with_reverse = |edges: &[u32], meant: &[Reverse]| -> Vec<_> {
                 edges
                     .iter()
-                    .filter(|&&edge| is_meant(sight.reverse(edge)))
+                    .filter(|&&edge| meant.contains(&sight.reverse(edge)))
                     .map(|&edge| (edge, 1.0))
                     .collect()
             };
@@ -94,16 +93,16 @@ impl Units {
             let odds = spread(&given, rake(facets, &given, &wanted, MOST_ODDS), graph.edge_count());
             EdgeUnits { share: wanted.len() as f64 / blanks.len() as f64, odds }
         };
-        let is_single = |reverse: Option<bool>| reverse != Some(false);
+        let single = [Reverse::Absent, Reverse::Known];
         let mut units = Self {
             graph: graph.clone(),
             nodes,
-            routes: of_edges(&|reverse| reverse.is_some(), &|reverse| !is_single(reverse)),
-            singles: of_edges(&is_single, &is_single),
+            routes: of_edges(&[Reverse::Known, Reverse::Unknown], &[Reverse::Unknown]),
+            singles: of_edges(&single, &single),
             is_regional: false,
             neighbours: Neighbours::new(graph),
         };
-        for &edge in known.iter().filter(|&&edge| sight.reverse(edge) == Some(false)) {
+        for &edge in known.iter().filter(|&&edge| sight.reverse(edge) == Reverse::Unknown) {
             units.routes.odds[edge as usize] *= HALF_BLANK_PREFERENCE;
         }
         units.is_regional = units.suit_regions(known, blanks, &sight);
@@ -122,20 +121,20 @@ impl Units {
 
     /// Whether the blanks are more like regions than like units. Either many of those without a cold end
     /// see what no known edge does, or drawn regions see more nearly what the blanks do.
-    fn suit_regions(&mut self, known: &[u32], blanks: &[u32], sight: &Sight) -> bool {
+    fn suit_regions(&self, known: &[u32], blanks: &[u32], sight: &Sight) -> bool {
         let wanted = sight.profile(blanks);
         let cells = wanted.iter().zip(sight.profile(known)).enumerate();
         let is_apart = |&(cell, (&blank, known)): &(usize, (&f64, f64))| {
             !Sight::is_cold(cell) && blank > APART * known
         };
         let apart: f64 = cells.filter(is_apart).map(|(_, (blank, _))| blank).sum();
-        let mut distance = |is_regional: bool| {
-            self.is_regional = is_regional;
-            let drawn = self.draw(known, known.len() / crate::HELD_OUT_ONE_IN, 0);
+        let size = known.len() / crate::HELD_OUT_ONE_IN;
+        let distance = |drawn: Vec<u32>| {
             let found = Sight::new(&self.graph, &crate::without(known, &drawn)).profile(&drawn);
             found.iter().zip(&wanted).map(|(a, b)| (a - b).abs()).sum::<f64>()
         };
-        let excess = distance(true) - distance(false);
+        let excess =
+            distance(self.draw_regions(known, size, 0)) - distance(self.draw_units(known, size, 0));
         excess < 0.0 || (apart > LEAST_APART && excess < MOST_EXCESS)
     }
 
@@ -193,14 +192,19 @@ impl Units {
         }
         left.retain(|&edge| !is_taken[edge as usize]);
     }
-}
 
-impl Pattern for Units {
-    fn draw(&self, known: &[u32], size: usize, seed: u64) -> Vec<u32> {
+    fn draw_regions(&self, known: &[u32], size: usize, seed: u64) -> Vec<u32> {
+        regions(
+            &self.graph,
+            &self.neighbours,
+            known,
+            [REGIONS, size],
+            &mut generator(seed, "units"),
+        )
+    }
+
+    fn draw_units(&self, known: &[u32], size: usize, seed: u64) -> Vec<u32> {
         let random = &mut generator(seed, "units");
-        if self.is_regional {
-            return regions(&self.graph, &self.neighbours, known, [REGIONS, size], random);
-        }
         let mut left = known.to_vec();
         for units in self.nodes.iter().filter(|units| units.share > 0.0) {
             self.draw_nodes(units, units.share * size as f64, &mut left, random);
@@ -211,6 +215,16 @@ impl Pattern for Units {
             }
         }
         crate::without(known, &left)
+    }
+}
+
+impl Pattern for Units {
+    fn draw(&self, known: &[u32], size: usize, seed: u64) -> Vec<u32> {
+        if self.is_regional {
+            self.draw_regions(known, size, seed)
+        } else {
+            self.draw_units(known, size, seed)
+        }
     }
 
     fn share_together(&self) -> f64 {

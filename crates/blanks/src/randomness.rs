@@ -54,8 +54,8 @@ impl Evidence {
         let runs = by_row.chunk_by(|a, b| a == b).filter(|run| run[0]);
         let longest = runs.map(<[_]>::len).max().unwrap_or(0);
         let places = Facet::of_numbers(by_row.len(), |row| row as f64);
-        let in_rows = by_row.len() as f64 * chance_all_blank(longest, blanks, by_row.len())
-            <= LEVEL / PARTS
+        let run_chance = by_row.len() as f64 * chance_all_blank(longest, blanks, by_row.len());
+        let in_rows = (longest > 0 && run_chance <= LEVEL / PARTS)
             || wealth(&places, &by_row, freely) >= goal;
         let mean_place = blank_rows().sum::<usize>() as f64 / (blanks * by_row.len()) as f64;
         let in_one_part =

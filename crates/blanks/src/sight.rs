@@ -11,6 +11,14 @@ const SHARE_TOPS: [f64; 6] = [0.0, 0.06, 0.15, 0.3, 0.5, 0.7];
 const LITTLE: f64 = 0.15;
 const SHARE_CLASSES: usize = SHARE_TOPS.len() + 1;
 
+/// What an edge sees of the edge that leads the other way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reverse {
+    Absent,
+    Unknown,
+    Known,
+}
+
 /// How many known weights each node has around it.
 pub(crate) struct Sight<'a> {
     graph: &'a Graph,
@@ -40,10 +48,12 @@ impl<'a> Sight<'a> {
         })
     }
 
-    /// Whether an edge's reverse is known, if it has one.
-    pub fn reverse(&self, edge: u32) -> Option<bool> {
-        let reverse = self.graph.reverse(self.graph.ends()[edge as usize])?;
-        Some(self.is_known[reverse as usize])
+    pub fn reverse(&self, edge: u32) -> Reverse {
+        match self.graph.reverse(self.graph.ends()[edge as usize]) {
+            None => Reverse::Absent,
+            Some(reverse) if self.is_known[reverse as usize] => Reverse::Known,
+            Some(_) => Reverse::Unknown,
+        }
     }
 
     /// For each end of an edge, the share of its other edges that are known, or zero if it has none.
@@ -112,9 +122,7 @@ impl<'a> Sight<'a> {
         let mut facets = Vec::from(Which::both(self.graph.kind()).map(of_end));
         facets.extend(self.shares(edges.iter().copied()));
         if self.graph.kind() == Kind::Directed {
-            facets.push(facet(&|edge| {
-                self.reverse(edge).map_or(0, |is_known| 1 + u32::from(is_known))
-            }));
+            facets.push(facet(&|edge| self.reverse(edge) as u32));
         }
         facets
     }

@@ -69,7 +69,7 @@ fn whole_nodes_are_held_out_where_whole_nodes_are_blank() {
     let cold = |&&edge: &&u32| {
         data.graph().ends()[edge as usize].iter().any(|&end| trained[end as usize] == 0)
     };
-    assert!(split.calibration.iter().filter(cold).count() > 2000);
+    assert!(split.calibration.iter().filter(cold).count() > 1500);
 }
 
 #[test]

@@ -80,7 +80,13 @@ fn predict(flags: &Predict, display: Display) -> Result<()> {
         bail!("there is nothing to answer; give --pairs with at least one pair");
     }
     display.note(
-        [summary::of_model(&model), summary::of_answers(&model, &answers)].concat().join("\n"),
+        [
+            summary::of_model(&model),
+            model.caveats_for(&pairs),
+            summary::of_answers(&model, &answers),
+        ]
+        .concat()
+        .join("\n"),
     );
     drop(display);
     let table = match flags.all_columns {

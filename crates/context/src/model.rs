@@ -17,8 +17,8 @@ use crate::examples::Lesson;
 use crate::transform::Transform;
 use crate::window::{Windows, nominal_width, penalty_share};
 
-/// The lessons for views, and the names under which their networks are stored.
-const VIEW_LESSONS: [(Lesson, &str); 2] = [(Lesson::NewEnds, "new_ends"), (Lesson::Gaps, "gaps")];
+/// The names under which the networks for views are stored.
+const VIEW_NAMES: [&str; 2] = ["new_ends", "gaps"];
 
 /// Shortest intervals from the known weights around each edge.
 pub const CONTEXT: Method = Method {
@@ -46,7 +46,7 @@ pub struct Context {
     ensemble: Ensemble,
     /// How unlike a random sample the blanks are, from 0 to 1.
     unlikeness: f64,
-    /// For each of the [`VIEW_LESSONS`], once a question has needed it, and the seed to train it with.
+    /// For new ends and for gaps, once a question has needed them, and the seed to train them with.
     view_ensembles: [OnceLock<Ensemble>; 2],
     view_seed: u32,
 }
@@ -99,7 +99,7 @@ impl Context {
         let describer = Describer::take(arrays, graph.clone())?;
         let features = describer.feature_count();
         let mut view_ensembles: [OnceLock<_>; 2] = Default::default();
-        for (ensemble, (_, name)) in view_ensembles.iter_mut().zip(VIEW_LESSONS) {
+        for (ensemble, name) in view_ensembles.iter_mut().zip(VIEW_NAMES) {
             if arrays.has(name) {
                 *ensemble = Ensemble::take(arrays, name, features)?.into();
             }
@@ -133,8 +133,12 @@ impl Forecaster for Context {
         if view == View::default() {
             return Ok(Box::new(self.plain()));
         }
-        let lesson = usize::from(!view.has_new_end());
-        let cell = &self.view_ensembles[lesson];
+        let [for_new_ends, for_gaps] = &self.view_ensembles;
+        let (lesson, cell) = if view.has_new_end() {
+            (Lesson::NewEnds, for_new_ends)
+        } else {
+            (Lesson::Gaps, for_gaps)
+        };
         // Two threads may train the same networks. Waiting for the other could stall the thread pool.
         let ensemble = match cell.get() {
             Some(ensemble) => ensemble,
@@ -145,8 +149,7 @@ impl Forecaster for Context {
                     ..Settings::default()
                 };
                 let effort = Effort::usual(self.describer.graph.edge_count());
-                let trained =
-                    Ensemble::train(&self.describer, VIEW_LESSONS[lesson].0, effort, &settings)?;
+                let trained = Ensemble::train(&self.describer, lesson, effort, &settings)?;
                 cell.get_or_init(|| trained)
             }
         };
@@ -165,7 +168,7 @@ impl Forecaster for Context {
         self.describer.put(arrays);
         self.range.put(arrays, "range");
         self.ensemble.put(arrays, "blanks");
-        for (ensemble, (_, name)) in self.view_ensembles.iter().zip(VIEW_LESSONS) {
+        for (ensemble, name) in self.view_ensembles.iter().zip(VIEW_NAMES) {
             ensemble.get().into_iter().for_each(|ensemble| ensemble.put(arrays, name));
         }
         arrays.put("unlikeness", [self.unlikeness]);
@@ -195,7 +198,7 @@ impl Forecaster for InView<'_> {
             question.edge.and(new_end).map(|end| node_part(question.ends[end]))
         };
         let only: Vec<_> = questions.iter().map(only).collect();
-        let unlikeness = if self.view.has_new_end() { 1.0 } else { *unlikeness };
+        let unlikeness = if self.view == View::default() { *unlikeness } else { 0.0 };
         let windows = Windows::new(&describer.stored.transform, range, penalty_share(unlikeness));
         let quantiles = self.ensemble.quantiles(&mut rows, &only);
         Ok(quantiles

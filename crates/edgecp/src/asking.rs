@@ -6,8 +6,9 @@ use edgecp_graph::{Attribute, Graph, Kind, Questions, Side};
 use edgecp_read::{Pairs, find_node};
 use rayon::prelude::*;
 
-/// A question for each pair. One that is an edge has that edge's attributes, where it gives none.
-pub(crate) fn questions(graph: &Graph, pairs: &Pairs) -> Questions {
+/// A question for each pair. One that is an edge has that edge's attributes, where it gives none. The
+/// pairs' own values of the `hidden` attributes are passed over.
+pub(crate) fn questions(graph: &Graph, pairs: &Pairs, hidden: &[String]) -> Questions {
     let find = |ids: &[String; 2]| [0, 1].map(|end| find_node(graph, &ids[end], Side::BOTH[end]));
     let found: Vec<_> = pairs.ids.par_iter().map(find).collect();
 
@@ -34,7 +35,12 @@ pub(crate) fn questions(graph: &Graph, pairs: &Pairs) -> Questions {
         (ends, graph.edge(ends))
     };
     let placed: Vec<_> = found.into_par_iter().enumerate().map(place).collect();
-    let columns = Matched::all(graph.edge_attributes(), &pairs.attributes);
+    let mut columns = Matched::all(graph.edge_attributes(), &pairs.attributes);
+    for column in
+        columns.iter_mut().filter(|column| hidden.iter().any(|name| name == column.own.name()))
+    {
+        column.given = None;
+    }
     for (row, (ends, edge)) in placed.into_iter().enumerate() {
         let value = |at: usize| match (columns[at].value(row), edge) {
             (value, Some(edge)) if value.is_nan() => columns[at].own.values()[edge as usize],

@@ -19,15 +19,19 @@ impl Model {
         caveats
     }
 
+    /// The columns that these pairs are answered without, because they give known weights away.
+    pub fn caveats_for(&self, pairs: &crate::Pairs) -> Vec<String> {
+        of_columns(&self.giveaways_in(pairs))
+    }
+
     /// How many of this model's answers have no guarantee, by cause, and how many are for known weights.
     pub fn caveats_of(&self, answers: &[Answer]) -> Vec<String> {
         let mut caveats =
             of_doubts(self.calibrated.graph(), answers.iter().filter_map(|a| a.doubt), "answers");
         let known = answers.iter().filter(|answer| answer.basis == Basis::Known).count();
-        caveats
-            .extend((known > 0).then(|| {
-                format!("{known} pairs have a known weight, and are answered without it")
-            }));
+        caveats.extend((known > 0).then(|| {
+            format!("pairs that have a known weight, and are answered without it: {known}")
+        }));
         caveats
     }
 }
@@ -59,7 +63,7 @@ pub(crate) fn of_doubts(
             "; each spans at least the central range of all weights"
         };
         format!(
-            "{count} {things} have the guarantee none, because {}{widened}",
+            "the guarantee is none for {count} of the {things}, because {}{widened}",
             cause(graph, doubt)
         )
     };

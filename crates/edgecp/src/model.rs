@@ -20,6 +20,8 @@ pub struct Model {
     /// How many of its last blanks stand for known weights that a format 1 file did not keep.
     pub(crate) lost_weights: usize,
     pub(crate) left_out: LeftOut,
+    /// The graph without those.
+    used: WeightedGraph,
     pub(crate) calibrated: Calibrated,
     /// For each edge, whether it was blank.
     is_blank: Vec<bool>,
@@ -64,6 +66,7 @@ impl Model {
             method,
             alpha,
             seed,
+            used: left_out.applied_to(&data),
             data,
             lost_weights,
             left_out,
@@ -125,12 +128,14 @@ impl Model {
         Ok(edgecp_read::read_nodes(source, &self.data, options)?)
     }
 
-    /// An answer for each pair, in order, from whatever is known of it. No pair changes another's answer.
+    /// An answer for each pair, in order, from whatever is known of it. No pair changes another's answer,
+    /// unless together they show that a column gives known weights away; see [`caveats_for`](Self::caveats_for).
     ///
     /// The first pair with a new node, and the first without its reverse edge or an attribute, each train
     /// further networks, unless the model has been saved.
     pub fn predict<'a>(&self, pairs: &'a Pairs) -> Result<Vec<Answer<'a>>, Error> {
-        let questions = asking::questions(self.calibrated.graph(), pairs);
+        let questions =
+            asking::questions(self.calibrated.graph(), pairs, &self.giveaways_in(pairs).names);
         let questions = questions.to_vec();
         let answers = self.calibrated.answers(&questions, self.alpha)?;
         let answer =
@@ -145,6 +150,15 @@ impl Model {
                 Answer::new(ids.each_ref().map(String::as_str), (interval, standing), basis)
             };
         Ok(pairs.ids.iter().zip(&questions).zip(answers).map(answer).collect())
+    }
+
+    /// The columns that some pairs show to give weights away, if no blanks could show it when fitting.
+    pub(crate) fn giveaways_in(&self, pairs: &Pairs) -> LeftOut {
+        let is_open = self.data.blanks().is_empty() && !self.attributes().is_empty();
+        if !is_open || pairs.ids.len() < crate::screen::LEAST_QUESTIONS {
+            return LeftOut::default();
+        }
+        LeftOut::of(&self.used, pairs)
     }
 
     /// Whether a question is an edge, with that edge's own attributes.

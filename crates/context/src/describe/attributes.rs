@@ -6,13 +6,6 @@ use edgecp_train::Encoding;
 
 use super::{Describer, Rows, Subject, Surroundings};
 
-/// The most edges at an end that are compared with the described one, so that a hub costs no more
-/// than any node.
-const COMPARED: usize = 64;
-/// The most numeric edge attributes by which they are compared. Each takes a pass over both ends.
-const COMPARING: usize = 3;
-/// The nearest edges whose weights are averaged. More would be steadier, but less alike.
-const NEAREST: usize = 4;
 /// Made-up edges of mean zero, which draw a rare category's mean towards that of all.
 const CATEGORY_PRIOR: f64 = 2.0;
 
@@ -104,16 +97,9 @@ impl Describer {
         let own = question.edge.map_or(f32::NAN, |edge| self.stored.scaled_weights[edge as usize]);
         let own = if own.is_finite() { [own.into(), 1.0] } else { [0.0; 2] };
         let columns = self.attributes.edges.iter().zip(self.graph.edge_attributes());
-        let mut compared = 0;
         for ((column, stored), &value) in columns.zip(question.attributes) {
             let unseen = question.edge.map(|edge| (stored.values()[edge as usize], own));
             column.describe(value, unseen.as_slice(), rows);
-            if column.is_numeric() && compared < COMPARING {
-                compared += 1;
-                (0..2).for_each(|end| {
-                    self.compare_at_end(subject, end, stored.values(), value, rows)
-                });
-            }
         }
         if !self.attributes.nodes.is_empty() {
             self.describe_node_attributes(subject, question, own, rows);
@@ -163,38 +149,5 @@ impl Describer {
             }
         }
         profiles[0].similarities(&profiles[1]).for_each(|similarity| rows.feature(similarity));
-    }
-
-    /// The scaled weights of the edges at an end whose attribute is nearest to `value`, and the
-    /// share of that end's edges with a lower one.
-    fn compare_at_end(
-        &self,
-        subject: &Subject,
-        end: usize,
-        values: &[f64],
-        value: f64,
-        rows: &mut Rows,
-    ) {
-        let mut nearest = [(f64::INFINITY, f32::NAN); NEAREST];
-        let mut lower = 0.0;
-        let mut all = 0.0;
-        let others = self
-            .adjacency
-            .around(subject.ends[end])
-            .filter(|&(node, _)| node != subject.nodes[1 - end]);
-        for (_, link) in others.take(COMPARED) {
-            let offset = values[link.edge as usize] - value;
-            let scaled = link.scaled(end);
-            lower += f32::from(offset < 0.0) + 0.5 * f32::from(offset == 0.0);
-            all += f32::from(!offset.is_nan());
-            if offset.abs() < nearest[NEAREST - 1].0 && !scaled.is_nan() {
-                let rank = nearest.partition_point(|&(distance, _)| distance <= offset.abs());
-                nearest[rank..].rotate_right(1);
-                nearest[rank] = (offset.abs(), scaled);
-            }
-        }
-        let found = nearest.iter().map(|&(_, scaled)| scaled).filter(|scaled| !scaled.is_nan());
-        let mean = found.clone().sum::<f32>() / found.count() as f32;
-        rows.features([lower / all, nearest[0].1, mean, f32::from(nearest[0].0 == 0.0)]);
     }
 }

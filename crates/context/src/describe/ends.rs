@@ -1,6 +1,6 @@
 //! The other weights at each end, and those one step further out.
 
-use edgecp_method::{Error, Progress};
+use edgecp_method::{End, Error, Progress};
 use rayon::prelude::*;
 
 use super::{Describer, NOWHERE, Rows, Subject, Surroundings};
@@ -195,12 +195,12 @@ impl Describer {
                 around.add(&self.ends, subject.nodes[1 - end], subject.link, -1.0, &self.stored);
             }
             let others = f64::from(subject.degrees[end]) - 1.0;
-            rows.feature(if others > 0.0 {
-                (around.log_degrees / others) as f32
-            } else {
-                f32::NAN
-            });
-            rows.feature((around.means / (around.mass + NEIGHBOUR_PRIOR)) as f32);
+            let means =
+                [around.log_degrees / others, around.means / (around.mass + NEIGHBOUR_PRIOR)];
+            // Where an edge stands in for a new node's, these would tell of that node by its absence.
+            let is_seen = subject.seen == [End::Linked; 2];
+            rows.feature(if is_seen && others > 0.0 { means[0] as f32 } else { f32::NAN });
+            rows.feature(if is_seen { means[1] as f32 } else { f32::NAN });
         }
     }
 

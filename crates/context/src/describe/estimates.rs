@@ -24,8 +24,10 @@ impl Describer {
         });
         let offset = trend.filter(|_| !models.offsets.is_empty()).map_or(0.0, |(scaled, _)| scaled);
         // The models may know more of an end than this description is to see.
-        let is_cold =
-            [true, false].map(|along| [0, 1].map(|end| self.sees_little(subject, end, along)));
+        // Where an edge stands in for a new node's, that node has shaped the other end's factors too.
+        let is_cold = [true, false].map(|along| {
+            [0, 1].map(|end| view.has_new_end() || self.sees_little(subject, end, along))
+        });
         let guess = self.describe_factors(subject, offset, is_cold, rows);
         if let Some((scaled, distance)) = trend {
             rows.anchor(scaled);

@@ -59,7 +59,7 @@ pub fn evaluate_for(
 ) -> Result<Evaluation, Error> {
     let left_out = LeftOut::of(data, pairs);
     let data = left_out.applied_to(data);
-    let asked = asking::questions(data.graph(), pairs);
+    let asked = asking::questions(data.graph(), pairs, &[]);
     let hidden = like_pairs::choose(&data, &asked.to_vec(), options.settings().seed)?;
     let (rest, questions) = like_pairs::take_out(&data, &hidden, &asked.to_vec())?;
     let mut evaluation = score(&rest, &questions, &weights(&data, &hidden), methods, options)?;

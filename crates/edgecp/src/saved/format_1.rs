@@ -297,7 +297,7 @@ impl Calibration {
         arrays.put("support.warm", self.warm.into_flattened());
         arrays.put("support.holds_whole_nodes", [self.holds_whole_nodes]);
         arrays.put("support.met_if_cold", self.met_if_cold);
-        arrays.put("support.improbable_degree", [0u32]);
+        arrays.put::<u32>("support.improbable_degree", []);
         arrays.put("support.has_gaps", self.has_gaps);
         for holes in ["blank_holes", "pair_holes", "node_holes"] {
             arrays.put::<f64>(&format!("support.{holes}"), []);

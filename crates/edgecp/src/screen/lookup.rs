@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use edgecp_graph::{Question, Questions, WeightedGraph};
 
-use super::statistics::{correlation, every_few, mean, ranks, standard_errors_apart};
+use super::statistics::{correlation, every_few, mean, ranks, residuals, standard_errors_apart};
 
 /// In a larger graph the search for the nearest rows would take long, and `relation` has enough rows.
 const MOST_KNOWN: usize = 30_000;
@@ -17,6 +17,8 @@ const LEAST_CORRELATION: f64 = 0.6;
 const MIDDLE: std::ops::Range<f64> = 0.2..0.8;
 /// The rows with a twin that show a column to follow from the others, and the questions without one.
 const LEAST_ROWS: usize = 30;
+/// A smooth function of the others, such as a formula, leaves less than this share of its variance.
+const LEAST_ROUGHNESS: f64 = 0.15;
 /// The nearest rows whose weights are averaged. A forest's prediction rests on about so few.
 const NEAREST: usize = 2;
 /// Such a column says nothing that the others do not, so little evidence is enough to leave it out.
@@ -60,6 +62,12 @@ pub(super) fn is_learned_by_heart(
 
     let inputs: Vec<_> = others.iter().map(|&other| ranks(of_column(other))).collect();
     let (values, weights) = (ranks(values), ranks(weights));
+    let squares = |values: &[f64]| values.iter().map(|value| value * value).sum::<f64>();
+    if squares(&residuals(&values, &inputs.iter().collect::<Vec<_>>()))
+        < LEAST_ROUGHNESS * squares(&values)
+    {
+        return false;
+    }
     let residual = |&row: &usize| {
         let distance = |other: usize| {
             inputs.iter().map(|input| (input[row] - input[other]).powi(2)).sum::<f64>()

@@ -9,6 +9,9 @@ mod statistics;
 use edgecp_graph::{Questions, WeightedGraph};
 use edgecp_read::Pairs;
 
+/// Fewer questions show nothing, and a regression on them would have about as many inputs as rows.
+pub(crate) const LEAST_QUESTIONS: usize = 30;
+
 /// The names of the edge attributes that are left out.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct LeftOut {
@@ -29,7 +32,7 @@ impl LeftOut {
         }
         let blank_edges: Vec<_> = data.blanks().iter().map(|blank| blank.edge).collect();
         let asked = match blank_edges.is_empty() {
-            true => crate::asking::questions(graph, pairs),
+            true => crate::asking::questions(graph, pairs, &[]),
             false => Questions::about_edges(graph, &blank_edges),
         };
         let asked = &asked.to_vec();

@@ -5,12 +5,9 @@
 //! For an honest column and random questions it has the same, since no row's inputs hold its own weight.
 
 use edgecp_graph::{Kind, Question, Questions, WeightedGraph};
-use edgecp_linalg::ridge;
 
-use super::statistics::{correlation, every_few, mean, ranks, standard_errors_apart};
+use super::statistics::{correlation, every_few, mean, ranks, residuals, standard_errors_apart};
 
-/// With fewer of either, the regression would have about as many inputs as rows.
-const LEAST_ROWS: usize = 30;
 /// The most columns that are inputs: those that best follow the weights.
 const MOST_INPUTS: usize = 24;
 /// A column that follows the weights less closely than this has little of them to give away.
@@ -33,7 +30,7 @@ pub(super) fn differing_columns(
     let graph = data.graph();
     columns.retain(|&column| graph.edge_attributes()[column].categories().is_none());
     let known = data.known_edges();
-    if columns.is_empty() || known.len().min(asked.len()) < LEAST_ROWS {
+    if columns.is_empty() || known.len().min(asked.len()) < super::LEAST_QUESTIONS {
         return Vec::new();
     }
     let edges = every_few(&known);
@@ -111,6 +108,8 @@ impl Samples {
             return !attributes.is_empty()
                 && ratios.iter().all(|&ratio| ratio > LEAST_RATIO_IF_UNLIKE);
         }
+        // A known row's own weight adds to what the attributes leave of a column. It takes the column towards
+        // the graph's estimate if that is good, and away from it if not.
         let [by_attributes, by_all] = ratios;
         by_attributes > LEAST_RATIO
             || !(LEAST_RATIO.recip()..=LEAST_RATIO_IF_UNLIKE).contains(&by_all)
@@ -160,19 +159,4 @@ fn surroundings(data: &WeightedGraph, rows: &[Question]) -> Vec<Vec<f64>> {
     };
     let described: Vec<_> = rows.iter().map(describe).collect();
     (0..described[0].len()).map(|at| ranks(described.iter().map(|row| row[at]).collect())).collect()
-}
-
-/// What is left of each value after its regression on some inputs and their squares.
-fn residuals(values: &[f64], inputs: &[&Vec<f64>]) -> Vec<f64> {
-    /// Settles inputs that are constant or repeat each other, and shrinks no other.
-    const PENALTY: f64 = 1e-3;
-    let row = |row: usize| {
-        inputs.iter().flat_map(move |input| [input[row], input[row].powi(2)]).chain([1.0])
-    };
-    let rows: Vec<Vec<_>> = (0..values.len()).map(|at| row(at).collect()).collect();
-    let examples = rows.iter().map(Vec::as_slice).zip(values.iter().copied());
-    let coefficients = ridge(examples, 2 * inputs.len() + 1, PENALTY).unwrap_or_default();
-    let fitted =
-        |row: &[f64]| row.iter().zip(&coefficients).map(|(input, by)| input * by).sum::<f64>();
-    rows.iter().zip(values).map(|(row, value)| value - fitted(row)).collect()
 }

@@ -1,5 +1,7 @@
 //! Ranks, and comparisons of two samples.
 
+use edgecp_linalg::ridge;
+
 /// The known rows, and the questions, that are compared. They show a tenth of difference in size.
 const SAMPLE: usize = 4000;
 
@@ -39,4 +41,19 @@ pub(super) fn correlation(a: &[f64], b: &[f64]) -> f64 {
 pub(super) fn standard_errors_apart(ranks: &[f64], first: usize) -> f64 {
     let is_first: Vec<_> = (0..ranks.len()).map(|row| f64::from(row < first)).collect();
     correlation(ranks, &is_first) * (ranks.len() as f64).sqrt()
+}
+
+/// What is left of each value after its regression on some inputs and their squares.
+pub(super) fn residuals(values: &[f64], inputs: &[&Vec<f64>]) -> Vec<f64> {
+    /// Settles inputs that are constant or repeat each other, and shrinks no other.
+    const PENALTY: f64 = 1e-3;
+    let row = |row: usize| {
+        inputs.iter().flat_map(move |input| [input[row], input[row].powi(2)]).chain([1.0])
+    };
+    let rows: Vec<Vec<_>> = (0..values.len()).map(|at| row(at).collect()).collect();
+    let examples = rows.iter().map(Vec::as_slice).zip(values.iter().copied());
+    let coefficients = ridge(examples, 2 * inputs.len() + 1, PENALTY).unwrap_or_default();
+    let fitted =
+        |row: &[f64]| row.iter().zip(&coefficients).map(|(input, by)| input * by).sum::<f64>();
+    rows.iter().zip(values).map(|(row, value)| value - fitted(row)).collect()
 }

@@ -40,15 +40,20 @@ impl Calibrated {
             return (None, Standing::Doubtful(Doubt::NotDescribed));
         }
 
-        let is_like_blanks = is_blank || cold_ends > 0 || self.random_rows.is_empty();
+        let has_random_part = !self.random_rows.is_empty();
+        let is_like_blanks = is_blank || cold_ends > 0 || !has_random_part;
         let peers = match view == View::default() && is_like_blanks {
             true => Peers::Blanks { cold_ends: if self.is_adapted() { cold_ends } else { 0 } },
             false => Peers::Random(view),
         };
-        let doubt = (self.fixed.then_some(Doubt::NotConformal))
-            .or((is_outsized || (is_strange && !view.has_new_end())).then_some(Doubt::ColdEnd))
-            .or_else(|| self.support.doubt(&self.graph, question))
-            .or((is_blank && self.drifts).then_some(Doubt::RowOrder));
+        let doubt = if self.fixed {
+            Some(Doubt::NotConformal)
+        } else if is_outsized || (is_strange && !view.has_new_end()) {
+            Some(Doubt::ColdEnd)
+        } else {
+            let of_order = (is_blank && self.drifts).then_some(Doubt::RowOrder);
+            self.support.doubt(&self.graph, question).or(of_order)
+        };
         let standing = match doubt {
             Some(doubt) => Standing::Doubtful(doubt),
             None if is_blank && !self.is_adapted() && view == View::default() => Standing::Exact,

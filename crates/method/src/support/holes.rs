@@ -13,6 +13,12 @@ const LEAST_IN_HOLE: usize = 30;
 const HOLE_CHANCE: f64 = 1e-6;
 /// Across less than this share of the known values' span, nothing much can change.
 const LEAST_WIDTH: f64 = 0.02;
+/// A value is common if this share of the edges has it. One node's value seldom is.
+const COMMON_SHARE: f64 = 0.03;
+/// So many known edges can train and calibrate for their kind, however many blanks it has.
+const ENOUGH_KNOWN: usize = 30;
+/// Fewer cannot, if its odds of being blank are this many times the usual ones.
+const MOST_ODDS_RATIO: f64 = 12.0;
 
 /// Open intervals of values, each as `[column, lower end, upper end]`, in ascending order.
 #[derive(Debug, Clone, Default)]
@@ -64,24 +70,69 @@ impl Holes {
     }
 }
 
-/// The stretches between two known values of a column that hold many blanks, such as a missing year.
-pub(super) fn inner_holes(column: &Attribute, is_blank: &[bool]) -> Vec<[f64; 2]> {
-    let sorted = |wanted: bool| {
-        let rows = column.values().iter().zip(is_blank);
-        let rows = rows.filter(|&(value, &is_blank)| is_blank == wanted && !value.is_nan());
-        let mut values: Vec<_> = rows.map(|(&value, _)| value).collect();
-        values.sort_unstable_by(f64::total_cmp);
-        values
-    };
-    let (known, blank) = rayon::join(|| sorted(false), || sorted(true));
-    let blank_share = blank.len() as f64 / is_blank.len() as f64;
-    let least = (HOLE_SHARE * is_blank.len() as f64).max(HOLE_CHANCE.log(blank_share)) as usize;
-    let span = known.last().zip(known.first()).map_or(0.0, |(most, least)| most - least);
-    let mut below = 0;
-    let is_hole = |&[lower, upper]: &[f64; 2]| {
-        below += blank[below..].iter().take_while(|&&value| value <= lower).count();
-        upper - lower > LEAST_WIDTH * span
-            && blank.get(below + least.max(LEAST_IN_HOLE)).is_some_and(|&value| value < upper)
-    };
-    known.windows(2).map(|pair| [pair[0], pair[1]]).filter(is_hole).collect()
+/// Whether the blanks with one value, or in one category, are too many for its few known edges to stand for.
+/// `odds` are those of any edge being blank.
+pub(super) fn are_outnumbered(known: usize, blanks: usize, odds: f64) -> bool {
+    known < ENOUGH_KNOWN
+        && blanks >= LEAST_IN_HOLE
+        && blanks as f64 > MOST_ODDS_RATIO * odds * known as f64
+}
+
+/// A column's known values and its blanks' values, both in order.
+pub(super) struct Values {
+    pub known: Vec<f64>,
+    blank: Vec<f64>,
+}
+
+impl Values {
+    /// A known value is left out if it is outnumbered by a great many blanks.
+    pub fn of(column: &Attribute, is_blank: &[bool]) -> Self {
+        let sorted = |wanted: bool| {
+            let rows = column.values().iter().zip(is_blank);
+            let rows = rows.filter(|&(value, &is_blank)| is_blank == wanted && !value.is_nan());
+            let mut values: Vec<_> = rows.map(|(&value, _)| value).collect();
+            values.sort_unstable_by(f64::total_cmp);
+            values
+        };
+        let (mut known, blank) = rayon::join(|| sorted(false), || sorted(true));
+        let odds = blank.len() as f64 / known.len() as f64;
+        for equal in blank
+            .chunk_by(|a, b| a == b)
+            .filter(|run| run.len() as f64 >= HOLE_SHARE * is_blank.len() as f64)
+        {
+            let own = known.partition_point(|&value| value < equal[0])
+                ..known.partition_point(|&value| value <= equal[0]);
+            if are_outnumbered(own.len(), equal.len(), odds) {
+                known.drain(own);
+            }
+        }
+        Self { known, blank }
+    }
+
+    /// The stretches between two known values in which no question is like a known edge: those that hold
+    /// many blanks, and those between two common whole numbers, such as a missing year.
+    pub fn inner_holes(&self) -> Vec<[f64; 2]> {
+        let Self { known, blank } = self;
+        let count = (known.len() + blank.len()) as f64;
+        let many = (HOLE_SHARE * count).max(HOLE_CHANCE.log(blank.len() as f64 / count)) as usize;
+        let span = known.last().zip(known.first()).map_or(0.0, |(most, least)| most - least);
+        let is_common = |run: &[f64]| {
+            run[0].fract() == 0.0
+                && run.len() as f64 >= (COMMON_SHARE * count).max(ENOUGH_KNOWN as f64)
+        };
+        let is_hole = |&(below, above): &(&[f64], &[f64])| {
+            let holds_many = || {
+                let first = blank.partition_point(|&value| value <= below[0]);
+                blank.get(first + many.max(LEAST_IN_HOLE)).is_some_and(|&value| value < above[0])
+            };
+            above[0] - below[0] > LEAST_WIDTH * span
+                && ((is_common(below) && is_common(above)) || holds_many())
+        };
+        let runs = || known.chunk_by(|a, b| a == b);
+        runs()
+            .zip(runs().skip(1))
+            .filter(is_hole)
+            .map(|(below, above)| [below[0], above[0]])
+            .collect()
+    }
 }

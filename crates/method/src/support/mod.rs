@@ -4,7 +4,7 @@ mod holes;
 
 use edgecp_graph::{Graph, Kind, Question, Scope};
 
-use self::holes::{Holes, inner_holes};
+use self::holes::{Holes, Values, are_outnumbered};
 use crate::{Arrays, Doubt, End, Error, Fold, Training, View, improbable_size};
 
 /// A cold end or an unknown category among random blanks is put down to chance, unless fewer than this
@@ -16,7 +16,7 @@ const RANDOM_MARGIN: f64 = 3.0;
 const NODE_MARGIN: f64 = 0.5;
 /// In a wider node table, every node is unlike the others in some column.
 const MOST_NODE_COLUMNS: usize = 32;
-/// New categories are nothing special if one known edge in this many is alone in its category.
+/// New categories are nothing special if one known edge or node in this many is alone in its category.
 const ALONE_ONE_IN: usize = 50;
 /// Degrees within this factor count as alike. A tighter one would widen more intervals.
 const DEGREE_RATIO: u32 = 4;
@@ -34,8 +34,8 @@ pub(crate) struct Support {
     warm: Vec<[bool; 2]>,
     /// For each node, whether calibration has met cold ends of about its degree.
     met_if_cold: Vec<bool>,
-    /// From this degree, a cold end among random blanks is no accident. It is 0 for other blanks.
-    improbable_degree: u32,
+    /// If the blanks are random, the degree from which a cold end among them is no accident.
+    improbable_degree: Option<u32>,
     /// Whether whole nodes were held out to calibrate.
     pub holds_whole_nodes: bool,
     /// For each edge attribute, whether a known edge lacks it.
@@ -79,7 +79,7 @@ impl Support {
         let mut support = Self {
             warm: sources.into_iter().zip(targets).map(|(out, into)| [out > 0, into > 0]).collect(),
             met_if_cold: Vec::new(),
-            improbable_degree: 0,
+            improbable_degree: None,
             holds_whole_nodes: false,
             has_gaps: Vec::new(),
             blank_holes: Holes::default(),
@@ -93,10 +93,10 @@ impl Support {
         support.add_edge_attributes(training, chances);
         support.add_node_attributes(graph);
         if is_random {
-            support.improbable_degree = chances.improbable_size(&support.degrees);
+            support.improbable_degree = Some(chances.improbable_size(&support.degrees));
         }
         if training.questions_are_drawn {
-            support.improbable_degree = u32::MAX;
+            support.improbable_degree = Some(u32::MAX);
             support.has_gaps.fill(true);
             support.blank_holes = Holes::default();
         }
@@ -131,27 +131,26 @@ impl Support {
             let known = || rows().filter(|&(_, &is_blank)| !is_blank).map(|(value, _)| value);
             self.has_gaps.push(known().any(f64::is_nan));
             let Some(categories) = column.categories() else {
-                let (margin, inner) = match training.shift {
-                    Some(_) => (0.0, inner_holes(column, is_blank)),
-                    None => (RANDOM_MARGIN, Vec::new()),
-                };
-                self.blank_holes.add_numbers(at, known(), margin, &inner);
+                let values = Values::of(column, is_blank);
+                let inner = values.inner_holes();
+                let known = || values.known.iter().copied();
+                match training.shift {
+                    Some(_) => self.blank_holes.add_numbers(at, known(), 0.0, &inner),
+                    None => self.blank_holes.add_numbers(at, known(), RANDOM_MARGIN, &[]),
+                }
                 self.pair_holes.add_numbers(at, known(), 0.0, &inner);
                 continue;
             };
-            // The code after the last stands for every category that the graph lacks.
-            let count = |values: &mut dyn Iterator<Item = f64>| {
-                let mut counts = vec![0u32; categories.len() + 1];
-                let codes = values.filter(|value| !value.is_nan());
-                codes.for_each(|code| counts[(code as usize).min(categories.len())] += 1);
-                counts
+            let sizes = category_sizes(categories.len(), column.values().iter().copied());
+            let known_sizes = category_sizes(categories.len(), known());
+            let odds = chances.blank / (1.0 - chances.blank);
+            let is_unknown = |&code: &usize| {
+                let known = known_sizes[code] as usize;
+                known == 0 || are_outnumbered(known, sizes[code] as usize - known, odds)
             };
-            let sizes = count(&mut column.values().iter().copied());
-            let known_sizes = count(&mut known());
-            let unknown = || (0..sizes.len()).filter(|&code| known_sizes[code] == 0);
+            let unknown = || (0..sizes.len()).filter(is_unknown);
             let improbable = chances.improbable_size(&sizes);
-            let alone = known_sizes.iter().filter(|&&size| size == 1).count();
-            let are_new_ones_usual = alone * ALONE_ONE_IN >= known().count();
+            let are_new_ones_usual = are_new_ones_usual(&known_sizes);
             let is_large = |&code: &usize| sizes[code] >= improbable;
             let is_odd = |code: &usize| is_large(code) || !are_new_ones_usual;
             self.pair_holes.add_categories(at, unknown().filter(is_odd));
@@ -166,11 +165,19 @@ impl Support {
         if graph.node_attributes().len() > MOST_NODE_COLUMNS {
             return;
         }
-        let columns = graph.node_attributes().iter().enumerate();
-        for (at, column) in columns.filter(|(_, column)| column.categories().is_none()) {
+        for (at, column) in graph.node_attributes().iter().enumerate() {
             let warm =
                 column.values().iter().zip(&self.warm).filter(|(_, warm)| warm.contains(&true));
-            self.node_holes.add_numbers(at, warm.map(|(&value, _)| value), NODE_MARGIN, &[]);
+            let values = warm.map(|(&value, _)| value);
+            match column.categories() {
+                None => self.node_holes.add_numbers(at, values, NODE_MARGIN, &[]),
+                Some(categories) => {
+                    let sizes = category_sizes(categories.len(), values);
+                    let unknown = (0..sizes.len()).filter(|&code| sizes[code] == 0);
+                    self.node_holes
+                        .add_categories(at, unknown.filter(|_| !are_new_ones_usual(&sizes)));
+                }
+            }
         }
     }
 
@@ -186,8 +193,9 @@ impl Support {
             return true;
         };
         // A node with many edges may have few one way, which random blanks easily take.
-        let is_warm_otherwise = self.improbable_degree > 0 && warm[1 - end];
-        let is_accident = self.degrees[node] < self.improbable_degree || is_warm_otherwise;
+        let is_accident = self
+            .improbable_degree
+            .is_some_and(|degree| self.degrees[node] < degree || warm[1 - end]);
         !(warm[end] || self.met_if_cold[node] || (question.edge.is_some() && is_accident))
     }
 
@@ -235,7 +243,7 @@ impl Support {
             let columns = 0..graph.node_attributes().len();
             self.node_holes.find(columns.map(|column| question.node_value(graph, end, column)))
         };
-        let may_be_accident = question.edge.is_some() && self.improbable_degree > 0;
+        let may_be_accident = question.edge.is_some() && self.improbable_degree.is_some();
         let mut cold =
             self.cold(question.ends).filter(|_| !self.node_holes.is_empty() && !may_be_accident);
         of_edge
@@ -246,7 +254,7 @@ impl Support {
     pub fn put(&self, arrays: &mut Arrays) {
         arrays.put("support.warm", self.warm.as_flattened());
         arrays.put("support.met_if_cold", self.met_if_cold.clone());
-        arrays.put("support.improbable_degree", [self.improbable_degree]);
+        arrays.put("support.improbable_degree", self.improbable_degree.as_slice());
         arrays.put("support.holds_whole_nodes", [self.holds_whole_nodes]);
         arrays.put("support.has_gaps", self.has_gaps.clone());
         self.blank_holes.put(arrays, "support.blank_holes");
@@ -256,7 +264,7 @@ impl Support {
 
     pub fn take(arrays: &mut Arrays, graph: &Graph) -> Result<Self, Error> {
         let warm = arrays.take_exactly("support.warm", 2 * graph.node_count())?;
-        let [improbable_degree] = arrays.take_fixed("support.improbable_degree")?;
+        let improbable_degree = arrays.take("support.improbable_degree")?.pop();
         let [holds_whole_nodes] = arrays.take_fixed("support.holds_whole_nodes")?;
         Ok(Self {
             warm: warm.as_chunks().0.to_vec(),
@@ -272,4 +280,16 @@ impl Support {
         }
         .with_degrees(graph))
     }
+}
+
+/// How many of the `codes` stand for each of `count` categories, and last for those that the graph lacks.
+fn category_sizes(count: usize, codes: impl Iterator<Item = f64>) -> Vec<u32> {
+    let mut sizes = vec![0; count + 1];
+    codes.filter(|code| !code.is_nan()).for_each(|code| sizes[(code as usize).min(count)] += 1);
+    sizes
+}
+
+fn are_new_ones_usual(sizes: &[u32]) -> bool {
+    sizes.iter().filter(|&&size| size == 1).count() * ALONE_ONE_IN
+        >= sizes.iter().sum::<u32>() as usize
 }
