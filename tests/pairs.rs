@@ -76,34 +76,33 @@ fn no_pair_changes_another_answer_and_a_saved_model_gives_the_same() {
 #[test]
 fn a_new_node_is_answered_from_its_attributes() {
     let size = |node: u32| f64::from(node * node % 97);
-    let mut graph = Shape::PowerLaw.generate(4000, 0);
-    graph.rows.iter_mut().for_each(|row| row.2 = size(row.0) + size(row.1) + row.2.ln());
-    let (mut pairs, truth) = take_out(&mut graph, at_new_nodes);
-    let mut edges = Vec::new();
-    graph.write_csv(&mut edges, |_| false).unwrap();
     let table = |is_listed: fn(&u32) -> bool| {
         let rows = (0..420).filter(is_listed).map(|node| format!("{node},{}\n", size(node)));
         format!("id,size\n{}", rows.collect::<String>())
     };
-    let fit = |nodes: &str| {
-        Model::fit(&graph_of(str::from_utf8(&edges).unwrap(), Some(nodes)), &Options::default())
-            .unwrap()
-    };
-    let width = |model: &Model, pairs: &Pairs| {
-        let answers = model.predict(pairs).unwrap();
-        assert!(coverage(&answers, &truth) > 0.85);
-        mean_width(&answers)
-    };
+    assert_covers("new nodes with attributes", 4, |seed| {
+        let mut graph = Shape::PowerLaw.generate(4000, seed);
+        graph.rows.iter_mut().for_each(|row| row.2 = size(row.0) + size(row.1) + row.2.ln());
+        let (mut pairs, truth) = take_out(&mut graph, at_new_nodes);
+        let mut edges = Vec::new();
+        graph.write_csv(&mut edges, |_| false).unwrap();
+        let fit = |nodes: &str| {
+            let data = graph_of(str::from_utf8(&edges).unwrap(), Some(nodes));
+            Model::fit(&data, &Options::default()).unwrap()
+        };
+        assert!(mean_width(&fit(&table(|_| true)).predict(&pairs).unwrap()) < 10.0);
 
-    assert!(width(&fit(&table(|_| true)), &pairs) < 10.0);
-    let saved = Model::from_bytes(&fit(&table(|node| node % 10 != 3)).to_bytes().unwrap()).unwrap();
-    assert!(
-        width(&saved, &pairs) > 50.0
-            && saved.predict(&pairs).unwrap()[0].basis == Basis::UnseenNode
-    );
-    pairs.nodes =
-        Some(saved.read_nodes(&source(&table(|_| true)), &ReadOptions::default()).unwrap());
-    assert!(width(&saved, &pairs) < 10.0);
+        let saved = fit(&table(|node| node % 10 != 3)).to_bytes().unwrap();
+        let saved = Model::from_bytes(&saved).unwrap();
+        let bare = saved.predict(&pairs).unwrap();
+        assert!(mean_width(&bare) > 50.0 && bare[0].basis == Basis::UnseenNode);
+
+        let nodes = saved.read_nodes(&source(&table(|_| true)), &ReadOptions::default());
+        pairs.nodes = Some(nodes.unwrap());
+        let answers = saved.predict(&pairs).unwrap();
+        assert!(mean_width(&answers) < 10.0);
+        coverage(&answers, &truth)
+    });
 }
 
 #[test]
