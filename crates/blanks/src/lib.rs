@@ -168,7 +168,10 @@ impl Plan {
             importances = masses.iter().map(|&(_, mass)| mass.round()).collect();
         }
         let on_nodes = sight.concentration(&split.calibration, &importances);
-        shift.dependence = NODE_CORRELATION * on_nodes + REGION_CORRELATION * in_regions;
+        // The two directions of a pair may have one weight, and then always miss together.
+        let on_routes = route_concentration(graph, &split.calibration, &importances);
+        shift.dependence =
+            NODE_CORRELATION * on_nodes + REGION_CORRELATION * in_regions + on_routes;
         for (&edge, importance) in split.calibration.iter().zip(importances) {
             shift.importance[edge as usize] = importance;
         }
@@ -221,6 +224,17 @@ impl Alike {
             masses,
         })
     }
+}
+
+/// The chance that two draws by importance from some ascending edges are each other's reverse.
+fn route_concentration(graph: &Graph, edges: &[u32], importances: &[f32]) -> f64 {
+    let with_reverse = |(&edge, &importance): (&u32, &f32)| {
+        let reverse = graph.reverse(graph.ends()[edge as usize])?;
+        let place = edges.binary_search(&reverse).ok()?;
+        Some(f64::from(importance * importances[place]))
+    };
+    let total: f64 = importances.iter().copied().map(f64::from).sum();
+    edges.iter().zip(importances).filter_map(with_reverse).sum::<f64>() / (total * total)
 }
 
 /// The edges that calibrate. Each is lost to training, and to its neighbours' descriptions.

@@ -31,6 +31,9 @@ const LEAST_APART: f64 = 0.15;
 /// But not if they match worse than units by this much, which is half of the most. An attribute then
 /// sets the blanks apart.
 const MOST_EXCESS: f64 = 1.0;
+/// Nor if the blanks' profile is this near to the known edges', as that of a few hundred random ones is.
+/// Neither kind of draw matches well then, and chance would decide between them.
+const LEAST_DISTANCE: f64 = 0.35;
 /// The regions in one draw. A region's edges tend to miss together, so one would say little about the
 /// next, while many small ones would be easier than the blanks' own.
 const REGIONS: usize = 5;
@@ -123,15 +126,20 @@ impl Units {
     /// see what no known edge does, or drawn regions see more nearly what the blanks do.
     fn suit_regions(&self, known: &[u32], blanks: &[u32], sight: &Sight) -> bool {
         let wanted = sight.profile(blanks);
-        let cells = wanted.iter().zip(sight.profile(known)).enumerate();
+        let distance_to =
+            |found: &[f64]| found.iter().zip(&wanted).map(|(a, b)| (a - b).abs()).sum::<f64>();
+        let usual = sight.profile(known);
+        if distance_to(&usual) < LEAST_DISTANCE {
+            return false;
+        }
+        let cells = wanted.iter().zip(usual).enumerate();
         let is_apart = |&(cell, (&blank, known)): &(usize, (&f64, f64))| {
             !Sight::is_cold(cell) && blank > APART * known
         };
         let apart: f64 = cells.filter(is_apart).map(|(_, (blank, _))| blank).sum();
         let size = known.len() / crate::HELD_OUT_ONE_IN;
         let distance = |drawn: Vec<u32>| {
-            let found = Sight::new(&self.graph, &crate::without(known, &drawn)).profile(&drawn);
-            found.iter().zip(&wanted).map(|(a, b)| (a - b).abs()).sum::<f64>()
+            distance_to(&Sight::new(&self.graph, &crate::without(known, &drawn)).profile(&drawn))
         };
         let excess =
             distance(self.draw_regions(known, size, 0)) - distance(self.draw_units(known, size, 0));

@@ -1,9 +1,10 @@
 //! Which blanks are found not to be random, and what is held out for them.
 
 use edgecp_blanks::Plan;
-use edgecp_graph::{Graph, Hiding, Scope, WeightedGraph};
+use edgecp_graph::{Graph, Hiding, Kind, Scope, WeightedGraph, generator};
 use edgecp_method::Error;
 use edgecp_synthetic::Shape;
+use rand::RngExt;
 
 fn graph(edges: usize) -> WeightedGraph {
     Shape::PowerLaw.generate(edges, 0).with_blanks(|_| false).unwrap()
@@ -57,6 +58,23 @@ fn the_calibration_fold_leans_as_the_blanks_do() {
             (calibration - blanks).abs() < 0.2 * (rest - blanks).abs(),
             "{hiding:?}: {calibration}, {blanks}, {rest}"
         );
+    }
+}
+
+#[test]
+fn scattered_routes_in_a_complete_graph_are_not_taken_for_a_region() {
+    let mut graph = Shape::Complete.generate(20_000, 0);
+    let routes = graph.rows.len();
+    graph.rows.extend(graph.rows.clone().into_iter().map(|(a, b, weight)| (b, a, weight)));
+    graph.kind = Kind::Directed;
+    for seed in 0..12 {
+        let random = &mut generator(seed, "blanks");
+        let is_blank: Vec<_> = (0..routes).map(|_| random.random_bool(0.2)).collect();
+        let data = graph.with_blanks(|row| is_blank[row % routes]).unwrap();
+        let plan = Plan::new(data.graph(), &data.known_edges(), &[], 9, seed).unwrap();
+        let dependence = plan.shift.unwrap().dependence;
+        // Each route counts as one case, and five regions would give over 0.01.
+        assert!((0.0002..0.002).contains(&dependence), "{dependence}");
     }
 }
 
