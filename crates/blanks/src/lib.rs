@@ -56,7 +56,7 @@ const MOST_IMPORTANCE: f32 = 4.0;
 /// About how strongly two edges' misses go together at an end that sees little, and in one region. With
 /// these, coverage over many graphs is at the level, where without them it is one to ten points short.
 const NODE_CORRELATION: f64 = 0.2;
-const REGION_CORRELATION: f64 = 0.07;
+const REGION_CORRELATION: f64 = 0.12;
 /// One training edge in this many validates, as in a random split.
 const VALIDATION_ONE_IN: usize = 10;
 
@@ -142,8 +142,14 @@ impl Plan {
         if known.len() < total {
             return Err(Error::TooFewKnown { needed: total, found: known.len() });
         }
-        let at_random =
-            || Split::random(known, calibration_size(known.len(), CAP).max(needed), 0, seed);
+        let at_random = || {
+            Split::random(
+                known,
+                calibration_size(known.len(), USUAL_ONE_IN, CAP).max(needed),
+                0,
+                seed,
+            )
+        };
         let Some(mut study) = Study::new(graph, known, row_order)? else {
             return Ok(Self { split: at_random(), shift: None });
         };
@@ -201,8 +207,11 @@ impl Alike {
         // The random edges serve the blanks too, as far as those go missing one by one.
         let random_mass = 1.0 - units.share_together();
         let served = (random_mass * random.len() as f64) as usize;
-        let size =
-            calibration_size(known.len(), cap).saturating_sub(served).max(least.checked_mul(2)?);
+        // Small regions are easier than large ones, so they get all the edges that can be spared.
+        let one_in =
+            if units.region_concentration() > 0.0 { HELD_OUT_ONE_IN } else { USUAL_ONE_IN };
+        let size = calibration_size(known.len(), one_in, cap).saturating_sub(served);
+        let size = size.max(least.checked_mul(2)?);
         let held_out = units.draw(&rest, size, seed);
         let training = without(&rest, &held_out);
         if held_out.len() < least || 2 * training.len() < known.len() {
@@ -238,8 +247,8 @@ fn route_concentration(graph: &Graph, edges: &[u32], importances: &[f32]) -> f64
 }
 
 /// The edges that calibrate. Each is lost to training, and to its neighbours' descriptions.
-fn calibration_size(known: usize, cap: usize) -> usize {
-    let usual = (known / USUAL_ONE_IN).max(FEWEST).min(known / HELD_OUT_ONE_IN);
+fn calibration_size(known: usize, one_in: usize, cap: usize) -> usize {
+    let usual = (known / one_in).max(FEWEST).min(known / HELD_OUT_ONE_IN);
     let size = usual.min(cap.max(known / SPARE_ONE_IN));
     // With one less than a multiple of ten, no rank is rounded up at the levels 80% and 90%.
     ((size + 1) / 10 * 10).saturating_sub(1)
