@@ -8,7 +8,7 @@ use edgecp_linalg::{LANES, Left, Start, dot, invert, matmul, vectorized};
 use edgecp_method::{Error, Progress};
 use rayon::prelude::*;
 
-use super::{Matrix, groups};
+use super::Matrix;
 
 /// The noise that is tried, as a share of the columns' variance. It stands for what the few rows cannot
 /// tell about the covariance.
@@ -28,7 +28,7 @@ pub(super) fn estimates(matrix: &Matrix, progress: &Progress) -> Result<Vec<f32>
     let mut all = vec![f32::NAN; matrix.cells.len()];
     let known = matrix.cells.iter().filter(|cell| cell.is_finite()).count();
     let mut chosen = None;
-    for columns in groups(matrix.columns) {
+    for columns in matrix.groups(matrix.columns) {
         let model = Model::new(matrix, &columns);
         let noise = *chosen.get_or_insert_with(|| {
             model.best_noise(known * columns.len() / matrix.columns / TRIED_CELLS + 1)

@@ -18,6 +18,9 @@ const MOST_CELLS: usize = 5_000_000;
 /// The most rows, or columns, that are compared with each other. More are dealt into groups of this
 /// size, so that a cell's cost is bounded.
 const GROUP: usize = 768;
+/// A matrix of more cells has groups of half that size. They cost a third as much, and its rows are long
+/// enough to lose little by them.
+const LARGE_CELLS: usize = 1_000_000;
 
 /// Scaled weights row by row, with NaN for a hole.
 pub(super) struct Matrix {
@@ -32,6 +35,13 @@ impl Matrix {
 
     fn row(&self, row: usize) -> &[f32] {
         &self.cells[row * self.columns..][..self.columns]
+    }
+
+    /// Deals `count` rows or columns in turn into groups of at most [`GROUP`].
+    fn groups(&self, count: usize) -> impl Iterator<Item = Vec<usize>> + use<> {
+        let size = if self.cells.len() > LARGE_CELLS { GROUP / 2 } else { GROUP };
+        let groups = count.div_ceil(size);
+        (0..groups).map(move |first| (first..count).step_by(groups).collect())
     }
 
     fn transposed(&self) -> Self {
@@ -122,12 +132,6 @@ fn by_rows(matrix: &Matrix, progress: &Progress) -> Result<Vec<RowEstimate>, Err
         .zip(similar)
         .map(|(gaussian, similar)| RowEstimate { gaussian, similar })
         .collect())
-}
-
-/// Deals `count` rows or columns in turn into groups of at most [`GROUP`].
-fn groups(count: usize) -> impl Iterator<Item = Vec<usize>> {
-    let groups = count.div_ceil(GROUP);
-    (0..groups).map(move |first| (first..count).step_by(groups).collect())
 }
 
 #[cfg(test)]

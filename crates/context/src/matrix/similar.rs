@@ -7,7 +7,7 @@ use edgecp_linalg::{LANES, greater, lesser, vectorized};
 use edgecp_method::{Error, Progress};
 use rayon::prelude::*;
 
-use super::{Matrix, groups};
+use super::Matrix;
 use crate::fields::Lanes;
 
 /// Made-up cells in which two rows differ by one deviation, so that few shared cells make no near row.
@@ -33,7 +33,7 @@ pub(crate) struct Estimate {
 /// An estimate for each cell, which is NaN if no other row has its column.
 pub(super) fn estimates(matrix: &Matrix, progress: &Progress) -> Result<Vec<Estimate>, Error> {
     let mut all = vec![Estimate::default(); matrix.cells.len()];
-    for rows in groups(matrix.rows()) {
+    for rows in matrix.groups(matrix.rows()) {
         let vectors = rows.len().div_ceil(LANES);
         let mut columns = vec![Lanes::splat(f32::NAN); vectors * matrix.columns];
         for (at, &row) in rows.iter().enumerate() {
