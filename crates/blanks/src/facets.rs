@@ -52,6 +52,7 @@ pub(crate) enum Covariate {
     Degree(Which),
     NodeAttribute(usize, Which),
     EdgeAttribute(usize),
+    Time,
 }
 
 /// One of an edge's two values of something about a node.
@@ -94,13 +95,14 @@ impl Covariate {
             all.extend(Which::both(graph.kind()).map(|which| Self::NodeAttribute(column, which)));
         }
         all.extend((0..graph.edge_attributes().len()).map(Self::EdgeAttribute));
+        all.extend(graph.timeline().map(|_| Self::Time));
         all
     }
 
     /// The facet of every `stride`th edge of a graph whose nodes have these `degrees`.
     pub fn facet(self, graph: &Graph, degrees: &[u32], stride: usize) -> Facet {
-        let count = graph.edge_count().div_ceil(stride);
-        let ends = |item: usize| graph.ends()[item * stride].map(|node| node as usize);
+        let count = graph.observation_count().div_ceil(stride);
+        let ends = |item: usize| graph.ends_of((item * stride) as u32).map(|node| node as usize);
         match self {
             Self::Degree(which) => Facet::of_numbers(count, |item| {
                 which.of(ends(item).map(|node| degrees[node].into()))
@@ -113,6 +115,7 @@ impl Covariate {
                 let cell = |item| which.of(ends(item).map(|node| nodes.cells[node].into())) as u32;
                 Facet::new((0..count).map(cell).collect())
             }
+            Self::Time => Facet::of_numbers(count, |item| graph.time_of((item * stride) as u32)),
             Self::EdgeAttribute(column) => {
                 let column = &graph.edge_attributes()[column];
                 Facet::of_column(column, count, |item| column.values()[item * stride])

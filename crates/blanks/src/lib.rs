@@ -19,6 +19,7 @@
 //! ```
 
 mod facets;
+mod latest;
 mod pattern;
 mod rake;
 mod randomness;
@@ -75,14 +76,15 @@ struct Study {
     evidence: Evidence,
     /// The facets of the covariates in the evidence.
     facets: Vec<Facet>,
-    /// Present unless nothing but the order of the rows tells the blanks from the known edges.
+    /// Present unless nothing but the order of the rows tells the blanks from the known edges, or pairs have
+    /// series. A blank in a series is matched by its view.
     units: Option<Units>,
 }
 
 impl Study {
     /// `None` if nothing speaks against random blanks.
     fn new(graph: &Arc<Graph>, known: &[u32], row_order: &[u32]) -> Result<Option<Self>, Error> {
-        let mut is_blank = vec![true; graph.edge_count()];
+        let mut is_blank = vec![true; graph.observation_count()];
         if let Some(&edge) = known.iter().chain(row_order).find(|&&e| e as usize >= is_blank.len())
         {
             return Err(Error::NoEdge(edge));
@@ -100,19 +102,20 @@ impl Study {
         let degrees = graph.degrees();
         let facets: Vec<_> =
             evidence.covariates.iter().map(|c| c.facet(graph, &degrees, 1)).collect();
-        let units =
-            has_pattern.then(|| Units::new(graph, [known, &blanks], &evidence.covariates, &facets));
+        let has_series = graph.timeline().is_some_and(|timeline| timeline.has_repeats());
+        let units = (has_pattern && !has_series)
+            .then(|| Units::new(graph, [known, &blanks], &evidence.covariates, &facets));
         Ok(Some(Self { blanks, evidence, facets, units }))
     }
 
     /// How much each calibration edge counts, so that they see as much of the training edges as the
     /// blanks do, and have the blanks' covariates. Each comes with how much it counts at first.
-    fn importances(&self, sight: &Sight, fold: &[(u32, f32)]) -> Vec<f32> {
+    fn importances(&self, sight: Option<&Sight>, fold: &[(u32, f32)]) -> Vec<f32> {
         let edges: Vec<_> =
             fold.iter().map(|&(edge, _)| edge).chain(self.blanks.iter().copied()).collect();
         let mut facets: Vec<_> =
             self.facets.iter().map(|f| f.select(edges.iter().copied())).collect();
-        facets.extend(sight.facets(&edges));
+        facets.extend(sight.into_iter().flat_map(|sight| sight.facets(&edges)));
         let given: Vec<_> = (0..).zip(fold.iter().map(|&(_, mass)| mass)).collect();
         let wanted: Vec<_> =
             (fold.len() as u32..edges.len() as u32).map(|item| (item, 1.0)).collect();
@@ -137,11 +140,7 @@ impl Plan {
         needed: usize,
         seed: u64,
     ) -> Result<Self, Error> {
-        // At least half of the known weights train, and two of them validate and fit.
-        let total = needed.saturating_add(needed.max(2));
-        if known.len() < total {
-            return Err(Error::TooFewKnown { needed: total, found: known.len() });
-        }
+        refuse_too_few(known, needed)?;
         let at_random = || {
             Split::random(
                 known,
@@ -153,7 +152,8 @@ impl Plan {
         let Some(mut study) = Study::new(graph, known, row_order)? else {
             return Ok(Self { split: at_random(), shift: None });
         };
-        let mut shift = Shift { importance: vec![1.0; graph.edge_count()], ..Shift::default() };
+        let mut shift =
+            Shift { importance: vec![1.0; graph.observation_count()], ..Shift::default() };
         if study.evidence.in_one_part {
             shift.row_order = row_order.to_vec();
         }
@@ -166,7 +166,7 @@ impl Plan {
         };
 
         let sight = Sight::new(graph, &without(known, &split.calibration));
-        let mut importances = study.importances(&sight, &masses);
+        let mut importances = study.importances(Some(&sight), &masses);
         // Unequal importances count for fewer edges, which must still be enough.
         let [sum, squares] =
             [1, 2].map(|power| importances.iter().map(|own| own.powi(power)).sum::<f32>());
@@ -183,6 +183,16 @@ impl Plan {
         }
         shift.random_edges = random;
         Ok(Self { split, shift: Some(shift) })
+    }
+}
+
+/// At least half of the known weights train, and two of them validate and fit.
+fn refuse_too_few(known: &[u32], needed: usize) -> Result<(), Error> {
+    let total = needed.saturating_add(needed.max(2));
+    if known.len() < total {
+        Err(Error::TooFewKnown { needed: total, found: known.len() })
+    } else {
+        Ok(())
     }
 }
 

@@ -5,7 +5,7 @@
 //! facet. If the blanks are random its wealth is a martingale, which by Ville's inequality ever reaches
 //! 1/p with probability at most p. The parts share the test's level.
 
-use edgecp_graph::{Graph, Kind, Scope};
+use edgecp_graph::{Graph, Kind, Scope, Timeline};
 use edgecp_method::improbable_size;
 use rayon::prelude::*;
 
@@ -41,8 +41,13 @@ impl Evidence {
     pub fn new(graph: &Graph, is_blank: &[bool], row_order: &[u32]) -> Self {
         let goal = (PARTS / LEVEL).ln();
         let gathers = || {
-            has_blank_node(graph, is_blank)
-                || wealth(&history(graph, is_blank), is_blank, on_gathering) >= goal
+            let series = graph.timeline().filter(|timeline| timeline.has_repeats());
+            let gathers_nearby = match series {
+                Some(timeline) => gathers_in_time(graph, timeline, is_blank, goal),
+                None => wealth(&history(graph, is_blank), is_blank, on_gathering) >= goal,
+            };
+            gathers_nearby
+                || has_blank_node(graph, is_blank)
                 || wealth(&earlier_reverse(graph, is_blank), is_blank, on_gathering) >= goal
         };
         let (covariates, gathers) =
@@ -155,15 +160,43 @@ fn wealth(facet: &Facet, is_blank: &[bool], strategy: Strategy) -> f64 {
     greatest
 }
 
-/// Sorts each edge by how many of the *earlier* edges at its ends were blank.
-fn history(graph: &Graph, is_blank: &[bool]) -> Facet {
-    let mut records = vec![[0u32; 2]; graph.node_count()];
-    let suspicion = |[seen, blanks]: [u32; 2]| match (seen, blanks) {
+/// The cell for an edge after so many others, of which so many were blank.
+fn suspicion([seen, blanks]: [u32; 2]) -> u32 {
+    match (seen, blanks) {
         (2.., 0) => NONE_BLANK,
         (1.., _) if blanks == seen => MOSTLY_BLANK + seen.min(LONGEST_RUN),
         (1.., _) if 2 * blanks >= seen => MOSTLY_BLANK,
         _ => UNREMARKABLE,
+    }
+}
+
+/// Whether blanks come in runs: along a pair's times, or at one time along a source's or a target's pairs.
+fn gathers_in_time(graph: &Graph, timeline: &Timeline, is_blank: &[bool], goal: f64) -> bool {
+    /// The orders, which share one part of the test's level.
+    const ORDERS: f64 = 3.0;
+    let has_runs = |is_blank: &[bool]| {
+        let cell = |at: usize| {
+            let earlier = &is_blank[at.saturating_sub(LONGEST_RUN as usize)..at];
+            let run = earlier.iter().rev().take_while(|&&is_blank| is_blank).count() as u32;
+            if run > 0 { suspicion([run; 2]) } else { NONE_BLANK }
+        };
+        let cells = Facet::new((0..is_blank.len()).into_par_iter().map(cell).collect());
+        wealth(&cells, is_blank, on_gathering) >= goal + ORDERS.ln()
     };
+    let positions = timeline.positions();
+    let at_end = |end: usize| {
+        let key =
+            |at: usize| (positions[at].round() as i32, graph.ends_of(at as u32)[end], at as u32);
+        let mut order: Vec<_> = (0..is_blank.len()).into_par_iter().map(key).collect();
+        order.par_sort_unstable();
+        order.into_iter().map(|(.., at)| is_blank[at as usize]).collect::<Vec<_>>()
+    };
+    has_runs(is_blank) || (0..2).any(|end| has_runs(&at_end(end)))
+}
+
+/// Sorts each edge by how many of the *earlier* edges at its ends were blank.
+fn history(graph: &Graph, is_blank: &[bool]) -> Facet {
+    let mut records = vec![[0u32; 2]; graph.node_count()];
     let cell = |(ends, &is_blank): (&[u32; 2], &bool)| {
         let [a, b] = ends.map(|node| suspicion(records[node as usize]));
         for &node in ends {
@@ -181,10 +214,13 @@ fn earlier_reverse(graph: &Graph, is_blank: &[bool]) -> Facet {
     if graph.kind() != Kind::Directed {
         return Facet::new(Vec::new());
     }
-    let cell = |&ends: &[u32; 2]| match (ends[0] > ends[1]).then(|| graph.reverse(ends)).flatten() {
-        None => UNREMARKABLE,
-        Some(reverse) if is_blank[reverse as usize] => MOSTLY_BLANK,
-        Some(_) => NONE_BLANK,
+    let cell = |edge: u32| {
+        let ends = graph.ends_of(edge);
+        match (ends[0] > ends[1]).then(|| graph.reverse_at(ends, graph.time_of(edge))).flatten() {
+            None => UNREMARKABLE,
+            Some(reverse) if is_blank[reverse as usize] => MOSTLY_BLANK,
+            Some(_) => NONE_BLANK,
+        }
     };
-    Facet::new(graph.ends().par_iter().map(cell).collect())
+    Facet::new((0..is_blank.len() as u32).into_par_iter().map(cell).collect())
 }

@@ -44,7 +44,12 @@ fn read_pairs(
     reading: &Reading,
 ) -> Result<(Pairs, AskedRows)> {
     let options = reading.options().with_end_names(data.end_names());
-    Ok(edgecp::read_pairs_and_rows(source, data.graph().edge_attributes(), &options)?)
+    Ok(edgecp::read_pairs_and_rows(
+        source,
+        data.graph().edge_attributes(),
+        data.graph().timeline().map(edgecp::Timeline::column),
+        &options,
+    )?)
 }
 
 fn load(path: &Path, alpha: Option<f64>, display: &Display) -> Result<Model> {

@@ -173,6 +173,9 @@ pub struct Reading {
     /// The column of weights
     #[arg(long, value_name = "COLUMN")]
     weight: Option<String>,
+    /// The column of times, or none [default: one named time, date, year, month or the like]
+    #[arg(long, value_name = "COLUMN")]
+    time: Option<String>,
     /// Columns not to use as attributes
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     ignore: Vec<String>,
@@ -235,6 +238,7 @@ impl Reading {
         options.source.clone_from(&self.source);
         options.target.clone_from(&self.target);
         options.weight.clone_from(&self.weight);
+        options.time.clone_from(&self.time);
         options.ignore.clone_from(&self.ignore);
         options.combine = self.combine.unwrap_or_default();
         options.decimal = self.decimal;

@@ -17,6 +17,8 @@ pub(crate) struct Effort {
     pub fewest_epochs: usize,
     /// The 64-byte vectors that one side's node factors may take.
     pub factor_vectors: usize,
+    /// Whether positions and a matrix's estimates are made where they suit the graph.
+    pub has_dense_models: bool,
 }
 
 impl Effort {
@@ -24,10 +26,16 @@ impl Effort {
         most_examples: usize::MAX,
         fewest_epochs: UNABRIDGED_EPOCHS,
         factor_vectors: usize::MAX,
+        has_dense_models: true,
     };
 
     pub fn usual(edges: usize) -> Self {
         let factor_vectors = FREE_VECTORS + (edges as f64 * VECTORS_PER_EDGE) as usize;
-        Self { most_examples: MOST_EXAMPLES, fewest_epochs: FEWEST_EPOCHS, factor_vectors }
+        Self {
+            most_examples: MOST_EXAMPLES,
+            fewest_epochs: FEWEST_EPOCHS,
+            factor_vectors,
+            has_dense_models: true,
+        }
     }
 }

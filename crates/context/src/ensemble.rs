@@ -3,17 +3,19 @@
 use edgecp_linalg::{Mlp, vectorized};
 use edgecp_method::{Arrays, Error, NODE_PARTS, Settings};
 
-use crate::describe::{Describer, Rows};
+use crate::describe::Rows;
+use crate::description::Describe;
 use crate::effort::Effort;
-use crate::examples::{Examples, Lesson};
+use crate::examples::Examples;
 use crate::head::{Head, Loss, OUTPUTS, QUANTILES};
 use crate::inputs::Inputs;
 use crate::learn::learn;
+use crate::lesson::Lesson;
 
 /// Little is seen of a new node, so there is little to learn from more examples than this.
 const MOST_NEW_END_EXAMPLES: usize = 40_000;
 /// The same for other pairs that lack something, where it keeps saving a large model quick.
-const MOST_GAP_EXAMPLES: usize = 150_000;
+const MOST_LACKING_EXAMPLES: usize = 150_000;
 
 #[derive(Debug)]
 pub(crate) struct Ensemble {
@@ -24,7 +26,7 @@ pub(crate) struct Ensemble {
 
 impl Ensemble {
     pub fn train(
-        describer: &Describer,
+        describer: &dyn Describe,
         lesson: Lesson,
         effort: Effort,
         settings: &Settings,
@@ -32,11 +34,11 @@ impl Ensemble {
         let (most, parts) = match lesson {
             Lesson::Blanks(_) => (effort.most_examples, 0),
             Lesson::NewEnds => (MOST_NEW_END_EXAMPLES, NODE_PARTS),
-            Lesson::Gaps => (MOST_GAP_EXAMPLES, 0),
+            Lesson::Lacking => (MOST_LACKING_EXAMPLES, 0),
         };
         let examples = Examples::new(describer, lesson, most, settings)?;
         let outside = |part| {
-            let rows = examples.rows_outside(part, &describer.graph);
+            let rows = examples.rows_outside(part, describer.graph());
             // The centre of a star is on every edge, and cannot be left out.
             if 4 * rows.len() < examples.len() {
                 (0..examples.len() as u32).collect()
@@ -45,7 +47,7 @@ impl Ensemble {
             }
         };
         let own_rows: Vec<_> = (0..parts).map(outside).collect();
-        let loss = Loss::new(describer.stored.transform.emphasis());
+        let loss = Loss::new(describer.transform().emphasis());
         let networks = learn(&examples, &own_rows, &loss, settings, effort)?;
         Ok(Self { inputs: examples.inputs, networks })
     }

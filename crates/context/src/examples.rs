@@ -1,13 +1,15 @@
 //! The described training edges, which see as much as the questions will.
 
-use edgecp_graph::{Generator, Graph, Kind, Questions, generator};
-use edgecp_method::{End, Error, Pattern, Settings, View, node_part};
+use edgecp_graph::{Generator, Graph, Questions, generator};
+use edgecp_method::{Error, Settings, View, node_part};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::describe::{ANCHORS, Describer, Rows};
+use crate::describe::{ANCHORS, Rows};
+use crate::description::Describe;
 use crate::inputs::Inputs;
+use crate::lesson::Lesson;
 
 /// A small graph is described several times over, until there are about this many rows.
 const ENOUGH_ROWS: usize = 30_000;
@@ -27,53 +29,6 @@ const PATTERN_SHARES: [f64; 2] = [0.3, 0.7];
 const ROUND_ONE_IN: usize = 5;
 /// A pattern that few edges fit gets no more rounds than this, which would only repeat them.
 const MOST_ROUNDS: usize = 5;
-/// The chances that an example for new nodes has two new ends, and that a new end has no attributes.
-/// Both are the rarer question.
-const BOTH_NEW: f64 = 0.12;
-const BARE: f64 = 0.25;
-/// The chance that an example lacks attributes, where it also has something else to do without.
-const GAPS: f64 = 0.3;
-
-/// The questions that some networks are trained for.
-#[derive(Clone, Copy)]
-pub(crate) enum Lesson<'a> {
-    /// The blanks, in their pattern if they have one, and any other question that sees all.
-    Blanks(Option<&'a dyn Pattern>),
-    /// Pairs with an end whose edges are not seen.
-    NewEnds,
-    /// Other pairs that do without their reverse edge or an attribute.
-    Gaps,
-}
-
-impl Lesson<'_> {
-    fn draw_view(self, graph: &Graph, random: &mut Generator) -> View {
-        let mut view = View::default();
-        let has_attributes = !graph.edge_attributes().is_empty();
-        let has_gaps = match self {
-            Self::Blanks(_) => return view,
-            Self::NewEnds => {
-                let first = usize::from(random.random_bool(0.5));
-                let count = 1 + usize::from(random.random_bool(BOTH_NEW));
-                for end in [first, 1 - first].into_iter().take(count) {
-                    view.ends[end] = if random.random_bool(BARE) { End::Bare } else { End::New };
-                }
-                random.random_bool(GAPS)
-            }
-            Self::Gaps if graph.kind() == Kind::Directed => {
-                let has_gaps = has_attributes && random.random_bool(GAPS);
-                view.hides_reverse = !has_gaps || random.random_bool(0.5);
-                has_gaps
-            }
-            Self::Gaps => true,
-        };
-        if has_gaps {
-            // A file of pairs often has no attributes at all, and else lacks a few.
-            let few = random.random::<u8>() & random.random::<u8>();
-            view.gaps = if random.random_bool(0.5) { u8::MAX } else { few };
-        }
-        view
-    }
-}
 
 /// One description of one edge.
 #[derive(Clone, Copy)]
@@ -106,16 +61,16 @@ pub(crate) struct Examples {
 impl Examples {
     /// Describes at most `most` of the training edges.
     pub fn new(
-        describer: &Describer,
+        describer: &dyn Describe,
         lesson: Lesson,
         most: usize,
         settings: &Settings,
     ) -> Result<Self, Error> {
         settings.progress.check()?;
-        let scaled_weights = &describer.stored.scaled_weights;
+        let scaled_weights = describer.targets();
         let known = (0..).zip(scaled_weights).filter(|(_, scaled)| scaled.is_finite());
         let known: Vec<u32> = known.map(|(edge, _)| edge).collect();
-        let affordable = MOST_FEATURES / describer.feature_count();
+        let affordable = MOST_FEATURES / describer.feature_count(lesson).max(1);
         let edges = sample(&known, most.min(affordable), &mut generator(settings.seed, "examples"));
         Error::unless(!edges.is_empty(), "weights")?;
 
@@ -129,8 +84,7 @@ impl Examples {
         let weights =
             |edges: &Vec<u32>| edges.iter().map(|&edge| scaled_weights[edge as usize]).collect();
         let targets: Vec<_> = block_edges[..first_blocks].iter().map(weights).collect();
-        let inputs =
-            Inputs::fit(&rows[..first_blocks], &targets, describer.stored.transform.emphasis());
+        let inputs = Inputs::fit(&rows[..first_blocks], &targets, describer.transform().emphasis());
         let blocks =
             rows.into_par_iter().map(|mut rows| (inputs.of(&mut rows), rows.anchors)).collect();
         let slots = (0..).zip(&block_edges).flat_map(|(block, edges)| {
@@ -150,8 +104,7 @@ impl Examples {
 
     /// The rows whose edges have no end in a part of the nodes.
     pub fn rows_outside(&self, part: usize, graph: &Graph) -> Vec<u32> {
-        let is_outside =
-            |edge: u32| graph.ends()[edge as usize].iter().all(|&end| node_part(end) != part);
+        let is_outside = |edge: u32| graph.ends_of(edge).iter().all(|&end| node_part(end) != part);
         (0..).zip(&self.edges).filter(|&(_, &edge)| is_outside(edge)).map(|(row, _)| row).collect()
     }
 
@@ -177,7 +130,7 @@ fn sample(edges: &[u32], count: usize, random: &mut Generator) -> Vec<u32> {
 }
 
 struct Maker<'a> {
-    describer: &'a Describer,
+    describer: &'a dyn Describe,
     lesson: Lesson<'a>,
     known: &'a [u32],
     settings: &'a Settings,
@@ -198,8 +151,9 @@ impl Maker<'_> {
                 let hidden =
                     pattern.draw(self.known, self.known.len() / ROUND_ONE_IN, random.random());
                 let described = sample(&hidden, wanted - count, random);
+                let without = self.describer.without(&hidden, progress)?;
                 blocks.extend(self.describe(
-                    &self.describer.without(&hidden, progress)?,
+                    without.as_deref().unwrap_or(self.describer),
                     &described,
                     random,
                 )?);
@@ -213,20 +167,25 @@ impl Maker<'_> {
             let hidden = sample(self.known, (THINNING * self.known.len() as f64) as usize, random);
             self.describer.without(&hidden, progress)
         });
-        let thinned = thinned.transpose()?;
+        let thinned = thinned.transpose()?.flatten();
         let rest = sample(edges, edges.len() - count, random);
-        blocks.extend(self.describe(thinned.as_ref().unwrap_or(self.describer), &rest, random)?);
+        blocks.extend(self.describe(
+            thinned.as_deref().unwrap_or(self.describer),
+            &rest,
+            random,
+        )?);
         Ok(blocks)
     }
 
     fn describe(
         &self,
-        describer: &Describer,
+        describer: &dyn Describe,
         edges: &[u32],
         random: &mut Generator,
     ) -> Result<Vec<Block>, Error> {
-        let graph = &describer.graph;
-        let views: Vec<_> = edges.iter().map(|_| self.lesson.draw_view(graph, random)).collect();
+        let graph = describer.graph();
+        let views: Vec<_> =
+            edges.iter().map(|&edge| describer.draw_view(self.lesson, edge, random)).collect();
         let block = |(edges, views): (&[u32], &[View])| {
             self.settings.progress.check()?;
             let mut questions = Questions::default();

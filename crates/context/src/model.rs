@@ -11,14 +11,18 @@ use edgecp_method::{
 use rand::RngExt;
 
 use crate::describe::{Describer, Rows};
+use crate::description::Describe;
 use crate::effort::Effort;
 use crate::ensemble::Ensemble;
-use crate::examples::Lesson;
+use crate::head::MEDIAN;
+use crate::lesson::Lesson;
+use crate::time::TimeDescriber;
 use crate::transform::Transform;
 use crate::window::{Windows, nominal_width, penalty_share};
 
-/// The names under which the networks for views are stored.
-const VIEW_NAMES: [&str; 2] = ["new_ends", "gaps"];
+/// The lessons of the networks for views, and the names under which those are stored.
+const VIEW_LESSONS: [(Lesson, &str); 2] =
+    [(Lesson::NewEnds, "new_ends"), (Lesson::Lacking, "lacking")];
 
 /// Shortest intervals from the known weights around each edge.
 pub const CONTEXT: Method = Method {
@@ -27,7 +31,7 @@ pub const CONTEXT: Method = Method {
     coverage: Coverage::Guaranteed,
     tuning: Tuning::None,
     train: |training, _| {
-        Ok(Box::new(Context::train(training, Effort::usual(training.graph.edge_count()))?))
+        Ok(Box::new(Context::train(training, Effort::usual(training.graph.observation_count()))?))
     },
 };
 
@@ -41,12 +45,12 @@ pub const UNABRIDGED: Method = Method {
 /// The trained model of [`CONTEXT`].
 #[derive(Debug)]
 pub struct Context {
-    describer: Describer,
+    describer: Box<dyn Describe>,
     range: Range,
     ensemble: Ensemble,
     /// How unlike a random sample the blanks are, from 0 to 1.
     unlikeness: f64,
-    /// For new ends and for gaps, once a question has needed them, and the seed to train them with.
+    /// For the [`VIEW_LESSONS`], once a question has needed them, and the seed to train them with.
     view_ensembles: [OnceLock<Ensemble>; 2],
     view_seed: u32,
 }
@@ -63,26 +67,33 @@ impl Context {
         training.settings.progress.report("describing edges", 0, 1);
         let weights = training.weights();
         let range = Range::new(weights.clone())?;
-        let transform = Transform::new(&weights, &range);
+        let mut transform = Transform::new(&weights, &range);
+        if training.is_forecast {
+            transform = transform.opened(&range);
+        }
         drop(weights);
         training.settings.progress.check()?;
-        let mut scaled_weights = vec![f32::NAN; training.graph.edge_count()];
+        let mut scaled_weights = vec![f32::NAN; training.graph.observation_count()];
         for (edge, weight) in training.known() {
             let scaled = Some(transform.scaled(weight)).filter(|scaled| scaled.is_finite());
             *scaled_weights.get_mut(edge as usize).ok_or(Error::NoEdge(edge))? =
                 scaled.ok_or(Error::Diverged)?;
         }
-        let describer = Describer::fit(
-            training.graph.clone(),
-            transform,
-            scaled_weights,
-            effort,
-            &training.settings,
-        )?;
+        let (graph, settings) = (training.graph.clone(), &training.settings);
+        let describer: Box<dyn Describe> = match graph.timeline() {
+            Some(_) => Box::new(TimeDescriber::fit(
+                graph,
+                transform,
+                scaled_weights,
+                training.is_forecast,
+                &settings.progress,
+            )?),
+            None => Box::new(Describer::fit(graph, transform, scaled_weights, effort, settings)?),
+        };
         let pattern = training.shift.as_ref().and_then(|shift| shift.pattern.as_deref());
         Ok(Self {
             ensemble: Ensemble::train(
-                &describer,
+                &*describer,
                 Lesson::Blanks(pattern),
                 effort,
                 &training.settings,
@@ -96,17 +107,20 @@ impl Context {
     }
 
     fn take(arrays: &mut Arrays, graph: &Arc<Graph>) -> Result<Self, Error> {
-        let describer = Describer::take(arrays, graph.clone())?;
-        let features = describer.feature_count();
+        let describer: Box<dyn Describe> = match graph.timeline() {
+            Some(_) => Box::new(TimeDescriber::take(arrays, graph.clone())?),
+            None => Box::new(Describer::take(arrays, graph.clone())?),
+        };
         let mut view_ensembles: [OnceLock<_>; 2] = Default::default();
-        for (ensemble, name) in view_ensembles.iter_mut().zip(VIEW_NAMES) {
+        for (ensemble, (lesson, name)) in view_ensembles.iter_mut().zip(VIEW_LESSONS) {
             if arrays.has(name) {
-                *ensemble = Ensemble::take(arrays, name, features)?.into();
+                *ensemble = Ensemble::take(arrays, name, describer.feature_count(lesson))?.into();
             }
         }
         let [unlikeness] = arrays.take_fixed("unlikeness")?;
         let [view_seed] = arrays.take_fixed("view_seed")?;
-        let ensemble = Ensemble::take(arrays, "blanks", features)?;
+        let ensemble =
+            Ensemble::take(arrays, "blanks", describer.feature_count(Lesson::Blanks(None)))?;
         let range = Range::take(arrays, "range")?;
         Ok(Self { describer, range, ensemble, unlikeness, view_ensembles, view_seed })
     }
@@ -130,15 +144,11 @@ impl Forecaster for Context {
     }
 
     fn in_view(&self, view: View, progress: &Progress) -> Result<Box<dyn Forecaster + '_>, Error> {
-        if view == View::default() {
-            return Ok(Box::new(self.plain()));
+        if !view.is_lacking() {
+            return Ok(Box::new(InView { view, ..self.plain() }));
         }
-        let [for_new_ends, for_gaps] = &self.view_ensembles;
-        let (lesson, cell) = if view.has_new_end() {
-            (Lesson::NewEnds, for_new_ends)
-        } else {
-            (Lesson::Gaps, for_gaps)
-        };
+        let kind = usize::from(!view.has_new_end());
+        let (cell, (lesson, _)) = (&self.view_ensembles[kind], VIEW_LESSONS[kind]);
         // Two threads may train the same networks. Waiting for the other could stall the thread pool.
         let ensemble = match cell.get() {
             Some(ensemble) => ensemble,
@@ -148,12 +158,19 @@ impl Forecaster for Context {
                     progress: progress.clone(),
                     ..Settings::default()
                 };
-                let effort = Effort::usual(self.describer.graph.edge_count());
-                let trained = Ensemble::train(&self.describer, lesson, effort, &settings)?;
+                let effort = Effort::usual(self.describer.graph().observation_count());
+                let trained = Ensemble::train(&*self.describer, lesson, effort, &settings)?;
                 cell.get_or_init(|| trained)
             }
         };
         Ok(Box::new(InView { context: self, ensemble, view }))
+    }
+
+    fn observe(&mut self, weights: &[f64], progress: &Progress) -> Result<(), Error> {
+        if let Some(describer) = self.describer.observing(weights, progress)? {
+            self.describer = describer;
+        }
+        Ok(())
     }
 
     fn uses_edge_attributes(&self) -> bool {
@@ -168,7 +185,7 @@ impl Forecaster for Context {
         self.describer.put(arrays);
         self.range.put(arrays, "range");
         self.ensemble.put(arrays, "blanks");
-        for (ensemble, name) in self.view_ensembles.iter().zip(VIEW_NAMES) {
+        for (ensemble, (_, name)) in self.view_ensembles.iter().zip(VIEW_LESSONS) {
             ensemble.get().into_iter().for_each(|ensemble| ensemble.put(arrays, name));
         }
         arrays.put("unlikeness", [self.unlikeness]);
@@ -189,7 +206,7 @@ impl Forecaster for InView<'_> {
         let Context { describer, range, unlikeness, .. } = self.context;
         let mut rows = Rows::for_questions(questions.len());
         for question in questions {
-            Error::unless(question.fits(&describer.graph), "questions and graph")?;
+            Error::unless(question.fits(describer.graph()), "questions and graph")?;
             describer.describe(question, self.view, &mut rows);
         }
         // An edge stands in for a new pair only before the network that never met its new end.
@@ -199,12 +216,13 @@ impl Forecaster for InView<'_> {
         };
         let only: Vec<_> = questions.iter().map(only).collect();
         let unlikeness = if self.view == View::default() { *unlikeness } else { 0.0 };
-        let windows = Windows::new(&describer.stored.transform, range, penalty_share(unlikeness));
+        let windows = Windows::new(describer.transform(), range, penalty_share(unlikeness));
         let quantiles = self.ensemble.quantiles(&mut rows, &only);
-        Ok(quantiles
-            .into_iter()
-            .zip(rows.beyond)
-            .map(|(quantiles, beyond)| windows.ladder(quantiles, beyond))
-            .collect())
+        let ladder = |((quantiles, beyond), question): (([f32; _], f32), &Question)| {
+            let (median, stretch) = (quantiles[MEDIAN], describer.stretch(question));
+            let stretched = |quantile: f32| quantile + (stretch - 1.0) * (quantile - median);
+            windows.ladder(quantiles.map(stretched), beyond)
+        };
+        Ok(quantiles.into_iter().zip(rows.beyond).zip(questions).map(ladder).collect())
     }
 }

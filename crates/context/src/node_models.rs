@@ -55,14 +55,23 @@ impl NodeModels {
         let Known { graph, scaled_weights, transform } = known;
         let nodes = Arc::new(NodeTable::new(graph, scaled_weights));
         let trend = Trend::fit(graph, &nodes, scaled_weights, transform);
-        let positions = Positions::suit(graph, adjacency, scaled_weights, transform)
-            .then(|| Positions::fit(graph, scaled_weights, transform, settings))
-            .transpose()?;
+        let positions = (effort.has_dense_models
+            && Positions::suit(graph, adjacency, scaled_weights, transform))
+        .then(|| Positions::fit(graph, scaled_weights, transform, settings))
+        .transpose()?;
         let fit_factors = |rests: Option<&[f32]>| {
             let own = rests.map(|rests| weighted_adjacency(graph, rests));
             Factors::fit(own.as_ref().unwrap_or(adjacency), effort.factor_vectors, settings)
         };
-        Self::complete(known, nodes, trend, positions, fit_factors, &settings.progress)
+        Self::complete(
+            known,
+            nodes,
+            trend,
+            positions,
+            fit_factors,
+            effort.has_dense_models,
+            &settings.progress,
+        )
     }
 
     /// Whether a question has an attribute beyond those of all training edges.
@@ -86,7 +95,7 @@ impl NodeModels {
         let trend = Trend::take(arrays, graph, &nodes)?;
         let positions = Positions::take(arrays, graph.node_count())?;
         let take_factors = |_: Option<&[f32]>| Factors::take(arrays, graph.node_count());
-        Self::complete(known, nodes, trend, positions, take_factors, &Progress::default())
+        Self::complete(known, nodes, trend, positions, take_factors, true, &Progress::default())
     }
 
     /// Adds what follows from the trend. `factors` is given what that leaves of the weights, if it is taken out.
@@ -96,6 +105,7 @@ impl NodeModels {
         trend: Option<Trend>,
         positions: Option<Positions>,
         factors: impl FnOnce(Option<&[f32]>) -> Result<Factors, Error>,
+        has_completion: bool,
         progress: &Progress,
     ) -> Result<Self, Error> {
         let Known { graph, scaled_weights, .. } = known;
@@ -124,9 +134,10 @@ impl NodeModels {
             })
         };
         let known_count = scaled_weights.iter().filter(|scaled| scaled.is_finite()).count();
+        let completion = || Completion::of(graph, rests.unwrap_or(scaled_weights), progress);
         Ok(Self {
             factors: factors(rests)?,
-            completion: Completion::of(graph, rests.unwrap_or(scaled_weights), progress)?,
+            completion: has_completion.then(completion).transpose()?.flatten(),
             known_share: known_count as f32 / scaled_weights.len() as f32,
             nodes,
             trend,

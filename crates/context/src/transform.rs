@@ -24,6 +24,11 @@ const EMPHASIS_POWER: f32 = 0.5;
 /// if it lay there. It would otherwise swamp the loss and every sum that it is in.
 const OUTLIER: f64 = 1e4;
 
+/// Over time, weights may leave their range by this many spans, or come this many times nearer to zero.
+const GROWTH: f64 = 10.0;
+/// But not at an end on which this share of them sits.
+const FIRM_SHARE: f64 = 0.002;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Curve {
     Straight,
@@ -71,6 +76,25 @@ impl Transform {
             Self { curve, unit, scale: Scale::IDENTITY, limits, scaled_limits: [0.0; 2] };
         let bent: Vec<_> = sample().map(|weight| unscaled.bend(weight / unit)).collect();
         unscaled.with_scale(Scale::of(&bent))
+    }
+
+    /// The same scale with room for weights that grow or shrink past those of training. A limit on which
+    /// many weights sit, as on the end of a scale of ratings, stays.
+    pub fn opened(self, range: &Range) -> Self {
+        let [mut least, mut most] = self.limits;
+        let room = GROWTH * (most - least);
+        if range.quantile(1.0 - FIRM_SHARE) < range.quantile(1.0) {
+            most = if most <= 0.0 { (most + room).min(most / GROWTH) } else { most + room };
+        }
+        if range.quantile(FIRM_SHARE) > range.quantile(0.0) {
+            least = if least >= 0.0 { (least - room).max(least / GROWTH) } else { least - room };
+        }
+        Self { limits: [least, most], ..self }.with_scale(self.scale)
+    }
+
+    /// The least and the greatest weight that it tells apart.
+    pub fn limits(&self) -> [f64; 2] {
+        self.limits.map(|limit| self.unit * limit)
     }
 
     pub fn put(&self, arrays: &mut Arrays) {
@@ -157,6 +181,11 @@ impl Transform {
     #[inline(always)]
     pub fn limited(&self, scaled: f32) -> f32 {
         scaled.max(self.scaled_limits[0]).min(self.scaled_limits[1])
+    }
+
+    /// Like [`limited`](Self::limited), but NaN stays NaN.
+    pub fn limited_or_missing(&self, scaled: f32) -> f32 {
+        if scaled.is_nan() { scaled } else { self.limited(scaled) }
     }
 
     fn with_scale(self, scale: Scale) -> Self {

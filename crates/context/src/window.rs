@@ -63,6 +63,8 @@ fn share(knot: usize) -> f64 {
 pub(crate) struct Windows<'a> {
     transform: &'a Transform,
     outer: [[f64; 2]; 6],
+    /// The least and the greatest weight that a window reaches.
+    reach: [f64; 2],
     grid: Grid,
     /// What a unit of expected miss costs, in units of width.
     miss_price: f64,
@@ -83,12 +85,20 @@ impl<'a> Windows<'a> {
             lowers.map(|below| [place(below), place(1.0 - miss + below)]).collect()
         });
         let miss_price = penalty_share * 2.0 / MISSES[NOMINAL];
-        Self { transform, outer: outer_rungs(range), grid: range.grid(), miss_price, candidates }
+        let outer = outer_rungs(range);
+        // The transform reaches further only where weights may grow with time.
+        let ([least, most], [lowest, highest]) = (outer[0], transform.limits());
+        let slack = ROUNDING * (most - least);
+        let reach = [
+            if lowest < least - slack { lowest } else { least },
+            if highest > most + slack { highest } else { most },
+        ];
+        Self { transform, outer, reach, grid: range.grid(), miss_price, candidates }
     }
 
     /// The least and the greatest weight for an edge whose trend lies `beyond` the training edges' own.
     fn limits(&self, beyond: f32) -> [f64; 2] {
-        let [least, most] = self.outer[0];
+        let [least, most] = self.reach;
         let moved = |weight: f64| {
             self.transform.weight(self.transform.scaled(weight) + EXTRAPOLATION * beyond)
         };

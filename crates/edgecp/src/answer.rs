@@ -1,5 +1,6 @@
 //! Answers.
 
+use edgecp_graph::Time;
 use edgecp_method::{Doubt, Guarantee, Interval, Standing};
 
 /// What a pair is to the model.
@@ -12,6 +13,8 @@ pub enum Basis {
     Known,
     /// Two nodes of the graph with no edge between them, described as if they had one.
     NewPair,
+    /// An edge of a graph over time, at a time for which it has no row.
+    NewTime,
     /// A pair with a node that is not in the graph.
     UnseenNode,
 }
@@ -24,6 +27,8 @@ pub struct Answer<'a> {
     pub source: &'a str,
     /// The target's id.
     pub target: &'a str,
+    /// The time that is answered, in a graph over time.
+    pub time: Option<Time>,
     /// The best single guess at the weight.
     pub prediction: f64,
     /// The lower bound, which belongs to the interval.
@@ -41,6 +46,7 @@ pub struct Answer<'a> {
 impl<'a> Answer<'a> {
     pub(crate) fn new(
         [source, target]: [&'a str; 2],
+        time: Option<Time>,
         (interval, standing): (Interval, Standing),
         basis: Basis,
     ) -> Self {
@@ -48,6 +54,7 @@ impl<'a> Answer<'a> {
         Self {
             source,
             target,
+            time,
             prediction,
             lower,
             upper,

@@ -27,7 +27,7 @@ impl Model {
     /// How many of this model's answers have no guarantee, by cause, and how many are for known weights.
     pub fn caveats_of(&self, answers: &[Answer]) -> Vec<String> {
         let mut caveats =
-            of_doubts(self.calibrated.graph(), answers.iter().filter_map(|a| a.doubt), "answers");
+            of_doubts(self.graph(), answers.iter().filter_map(|a| a.doubt), "answers");
         let known = answers.iter().filter(|answer| answer.basis == Basis::Known).count();
         caveats.extend((known > 0).then(|| {
             format!("pairs that have a known weight, and are answered without it: {known}")
@@ -57,7 +57,7 @@ pub(crate) fn of_doubts(
     let mut counts = BTreeMap::new();
     doubts.for_each(|doubt| *counts.entry(doubt).or_insert(0) += 1);
     let line = |(doubt, count)| {
-        let widened = if doubt == Doubt::NotConformal {
+        let widened = if matches!(doubt, Doubt::NotConformal | Doubt::Horizon) {
             ""
         } else {
             "; each spans at least the central range of all weights"
@@ -91,6 +91,7 @@ fn cause(graph: &Graph, doubt: Doubt) -> String {
             "they lie in one part of the rows, and the weights drift in the order of the rows"
                 .into()
         }
+        Doubt::Horizon => "they lie further ahead than the history can vouch for".into(),
         _ => "too few known edges are like them".into(),
     }
 }

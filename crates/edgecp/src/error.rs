@@ -32,6 +32,17 @@ pub enum Error {
     /// The method's models cannot be saved.
     #[error("a {0} model cannot be saved; those of {names} can", names = crate::saved::SAVABLE.join(", "))]
     NotSavable(String),
+    /// A method that knows no time was given a pair at several times.
+    #[error(
+        "{0} takes one row for each pair, but this graph has a pair at several times; use the method context, or one time's rows"
+    )]
+    OneRowForEachPair(&'static str),
+    /// Something was asked that only a graph over time can give.
+    #[error("forecasts need a column of times, with known weights at more than one")]
+    NoTime,
+    /// The graph's calendar has no such time.
+    #[error("the graph's times cannot reach {0}")]
+    BadTime(String),
     /// Too few weights are left to fit to once some are hidden.
     #[error(
         "after hiding some weights {found} are left, but this alpha and method need at least {needed} known weights"

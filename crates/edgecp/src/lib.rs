@@ -19,6 +19,7 @@
 //! # Ok::<(), edgecp::Error>(())
 //! ```
 
+mod ahead;
 mod answer;
 mod asking;
 mod caveats;
@@ -30,11 +31,14 @@ mod options;
 mod output;
 mod saved;
 mod screen;
+mod tense;
 
+pub use ahead::next_periods;
 pub use answer::{Answer, Basis};
 pub use edgecp_eval::Evaluation;
 pub use edgecp_graph::{
-    Attribute, AttributeType, Blank, Graph, Hiding, Kind, Repeats, Side, WeightedGraph, petgraph,
+    Attribute, AttributeType, Blank, Graph, Hiding, Kind, Repeats, Side, Time, Timeline,
+    WeightedGraph, petgraph,
 };
 pub use edgecp_method::{Cancel, Doubt, Guarantee, Method, Progress};
 pub use edgecp_read::{
@@ -48,6 +52,7 @@ pub use methods::{METHODS, method};
 pub use model::Model;
 pub use options::Options;
 pub use output::{Format, table_with_rows, write_csv};
+pub use tense::Tense;
 pub use {
     edgecp_conformal as conformal, edgecp_eval as eval, edgecp_graph as graph,
     edgecp_method as method, edgecp_read as read, edgecp_store as store, edgecp_table as table,

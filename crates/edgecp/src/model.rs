@@ -1,29 +1,29 @@
 //! A fitted model and its answers.
 
 use std::fmt;
+use std::sync::OnceLock;
 
-use edgecp_graph::{Attribute, Blank, Question, Questions, WeightedGraph};
-use edgecp_method::{Alpha, Calibrated, Coverage, Method, Progress, Settings, Standing};
+use edgecp_graph::{Attribute, Blank, Graph, Question, Timeline, WeightedGraph};
+use edgecp_method::{Alpha, Calibrated, Coverage, Interval, Progress, Standing};
 use edgecp_read::{AskedRows, NodeTable, Pairs, ReadOptions, Source};
 use rayon::prelude::*;
 
 use crate::screen::LeftOut;
-use crate::{Answer, Basis, Error, Options, asking};
+use crate::{Answer, Basis, Error, Options, Tense, asking, tense};
 
 /// A trained and calibrated model of one graph.
 pub struct Model {
-    method: Method,
-    alpha: Alpha,
-    pub(crate) seed: u64,
+    pub(crate) options: Options,
     /// The graph as it was given.
     pub(crate) data: WeightedGraph,
     /// How many of its last blanks stand for known weights that a format 1 file did not keep.
     pub(crate) lost_weights: usize,
     pub(crate) left_out: LeftOut,
-    /// The graph without those.
-    used: WeightedGraph,
-    pub(crate) calibrated: Calibrated,
-    /// For each edge, whether it was blank.
+    /// The graph as the method sees it, without those.
+    pub(crate) seen: WeightedGraph,
+    /// The model for each tense, once a question has needed it. There is always at least one.
+    pub(crate) parts: [OnceLock<Calibrated>; 2],
+    /// For each observation, whether it was blank.
     is_blank: Vec<bool>,
     pub(crate) was_refitted: bool,
 }
@@ -37,71 +37,131 @@ impl Model {
     /// Like [`fit`](Self::fit). If the graph has no blanks, the `pairs` take their place in the search for
     /// columns that give known weights away. They do not alter the graph.
     pub fn fit_for(data: &WeightedGraph, pairs: &Pairs, options: &Options) -> Result<Self, Error> {
-        Self::fit_without(data, LeftOut::of(data, pairs), options)
+        Self::new(data.clone(), 0, LeftOut::of(data, pairs), options)?.fitted_for(pairs)
     }
 
-    pub(crate) fn fit_without(
-        data: &WeightedGraph,
-        left_out: LeftOut,
-        options: &Options,
-    ) -> Result<Self, Error> {
-        let folds = options.folds(&left_out.applied_to(data), &[options.method])?;
-        Ok(Self::new(data.clone(), 0, left_out, options.method.fit(&folds)?, options))
-    }
-
+    /// A model that has no part yet.
     pub(crate) fn new(
         data: WeightedGraph,
         lost_weights: usize,
         left_out: LeftOut,
-        calibrated: Calibrated,
         options: &Options,
-    ) -> Self {
-        let mut is_blank = vec![false; data.graph().edge_count()];
+    ) -> Result<Self, Error> {
+        let mut is_blank = vec![false; data.graph().observation_count()];
         for blank in &data.blanks()[..data.blanks().len() - lost_weights] {
             is_blank[blank.edge as usize] = true;
         }
-        let Settings { alpha, seed, .. } = options.settings();
-        let method = options.method;
-        Self {
-            method,
-            alpha,
-            seed,
-            used: left_out.applied_to(&data),
+        Ok(Self {
+            options: options.clone(),
+            seen: tense::seen_by(&[options.method], &left_out.applied_to(&data))?,
             data,
             lost_weights,
             left_out,
-            calibrated,
+            parts: Default::default(),
             is_blank,
             was_refitted: false,
+        })
+    }
+
+    /// Fits the parts that the blanks need, or if there are none the one that the first pair does.
+    pub(crate) fn fitted_for(self, pairs: &Pairs) -> Result<Self, Error> {
+        let mut times: Vec<_> =
+            self.blanks().iter().map(|blank| self.data.graph().time_of(blank.edge)).collect();
+        if times.is_empty() {
+            let first_pair = self
+                .graph()
+                .timeline()
+                .and_then(|timeline| asking::times(timeline, pairs).first().copied());
+            times.push(first_pair.unwrap_or(f64::INFINITY));
         }
+        for tense in Tense::BOTH {
+            if times.iter().any(|&time| Tense::of(time, &self.seen) == tense) {
+                self.part(tense)?;
+            }
+        }
+        Ok(self)
+    }
+
+    /// The model for a tense, which is fitted if it has not been.
+    pub(crate) fn part(&self, tense: Tense) -> Result<&Calibrated, Error> {
+        let cell = &self.parts[tense as usize];
+        // Two threads may fit the same part. Waiting for the other could stall the thread pool.
+        if let Some(part) = cell.get() {
+            return Ok(part);
+        }
+        let method = self.options.method;
+        let fitted = method.fit(&self.options.folds(&self.seen, &[method], tense)?)?;
+        Ok(cell.get_or_init(|| fitted))
+    }
+
+    fn fitted_parts(&self) -> impl Iterator<Item = &Calibrated> {
+        self.parts.iter().filter_map(OnceLock::get)
+    }
+
+    /// The graph that the method sees.
+    pub(crate) fn graph(&self) -> &Graph {
+        self.seen.graph()
+    }
+
+    fn blanks(&self) -> &[Blank] {
+        &self.data.blanks()[..self.data.blanks().len() - self.lost_weights]
     }
 
     /// The same model for another level. It is calibrated again, but not trained again.
     pub fn with_alpha(self, alpha: f64) -> Result<Self, Error> {
-        let alpha = Alpha::new(alpha)?;
-        self.calibrated.interval_without_model(alpha)?;
-        Ok(Self { alpha, ..self })
+        for part in self.fitted_parts() {
+            part.interval_without_model(Alpha::new(alpha)?)?;
+        }
+        Ok(Self { options: self.options.alpha(alpha)?, ..self })
     }
 
     /// The same model, reporting its work to `progress`.
     pub fn with_progress(self, progress: Progress) -> Self {
-        Self { calibrated: self.calibrated.with_progress(progress), ..self }
+        let reporting = |part: Calibrated| OnceLock::from(part.with_progress(progress.clone()));
+        let parts = self.parts.map(|cell| cell.into_inner().map(reporting).unwrap_or_default());
+        Self { parts, options: self.options.progress(progress), ..self }
+    }
+
+    /// Each question's interval and standing, from the part for its tense.
+    fn answers(&self, questions: &[Question]) -> Result<Vec<(Interval, Standing)>, Error> {
+        let alpha = self.options.settings().alpha;
+        let Some(timeline) = self.graph().timeline() else {
+            return Ok(self.part(Tense::Within)?.answers(questions, alpha)?);
+        };
+        if let Some(odd) =
+            questions.iter().find(|question| !timeline.clock().position(question.time).is_finite())
+        {
+            return Err(Error::BadTime(timeline.time(odd.time).to_string()));
+        }
+        let tense_of = |question: &Question| Tense::of(question.time, &self.seen);
+        let mut by_tense = Vec::new();
+        for tense in Tense::BOTH {
+            let own: Vec<_> =
+                questions.iter().copied().filter(|question| tense_of(question) == tense).collect();
+            let answers =
+                if own.is_empty() { Vec::new() } else { self.part(tense)?.answers(&own, alpha)? };
+            by_tense.push(answers.into_iter());
+        }
+        Ok(questions
+            .iter()
+            .filter_map(|question| by_tense[tense_of(question) as usize].next())
+            .collect())
     }
 
     /// An answer for each row that had no weight, in the rows' order.
     pub fn predict_blanks(&self) -> Result<Vec<Answer<'_>>, Error> {
-        let graph = self.calibrated.graph();
-        let blanks = &self.data.blanks()[..self.data.blanks().len() - self.lost_weights];
+        let (graph, blanks) = (self.data.graph(), self.blanks());
         // In the graph's order, where one edge's neighbours are still in cache for the next.
         let mut order: Vec<_> = (0..blanks.len()).collect();
         order.par_sort_unstable_by_key(|&row| blanks[row].edge);
         let edges: Vec<_> = order.iter().map(|&row| blanks[row].edge).collect();
         let answers =
-            self.calibrated.answers(&Questions::about_edges(graph, &edges).to_vec(), self.alpha)?;
+            self.answers(&asking::about_observations(graph, &edges, self.graph()).to_vec())?;
         let mut places = vec![0; order.len()];
         order.iter().enumerate().for_each(|(place, &row)| places[row] = place);
         let answer = |(blank, place): (&Blank, usize)| {
-            Answer::new(blank.ends.map(|end| graph.id(end)), answers[place], Basis::Blank)
+            let time = graph.timeline().map(|timeline| timeline.time(graph.time_of(blank.edge)));
+            Answer::new(blank.ends.map(|end| graph.id(end)), time, answers[place], Basis::Blank)
         };
         Ok(blanks.par_iter().zip(places).map(answer).collect())
     }
@@ -120,7 +180,12 @@ impl Model {
     ) -> Result<(Pairs, AskedRows), Error> {
         let are_unnamed = options.source.is_none() && options.target.is_none();
         let options = options.clone().with_end_names(self.data.end_names().filter(|_| are_unnamed));
-        Ok(edgecp_read::read_pairs_and_rows(source, self.attributes(), &options)?)
+        Ok(edgecp_read::read_pairs_and_rows(
+            source,
+            self.attributes(),
+            self.timeline().map(Timeline::column),
+            &options,
+        )?)
     }
 
     /// Reads a table of nodes for [`Pairs::nodes`], with the attributes that this model uses.
@@ -134,10 +199,9 @@ impl Model {
     /// The first pair with a new node, and the first without its reverse edge or an attribute, each train
     /// further networks, unless the model has been saved.
     pub fn predict<'a>(&self, pairs: &'a Pairs) -> Result<Vec<Answer<'a>>, Error> {
-        let questions =
-            asking::questions(self.calibrated.graph(), pairs, &self.giveaways_in(pairs).names);
+        let questions = asking::questions(self.graph(), pairs, &self.giveaways_in(pairs).names);
         let questions = questions.to_vec();
-        let answers = self.calibrated.answers(&questions, self.alpha)?;
+        let answers = self.answers(&questions)?;
         let answer =
             |((ids, question), (interval, standing)): ((&'a [String; 2], &Question), _)| {
                 let basis = self.basis(question);
@@ -147,7 +211,8 @@ impl Model {
                     }
                     other => other,
                 };
-                Answer::new(ids.each_ref().map(String::as_str), (interval, standing), basis)
+                let time = self.graph().timeline().map(|timeline| timeline.time(question.time));
+                Answer::new(ids.each_ref().map(String::as_str), time, (interval, standing), basis)
             };
         Ok(pairs.ids.iter().zip(&questions).zip(answers).map(answer).collect())
     }
@@ -158,12 +223,12 @@ impl Model {
         if !is_open || pairs.ids.len() < crate::screen::LEAST_QUESTIONS {
             return LeftOut::default();
         }
-        LeftOut::of(&self.used, pairs)
+        LeftOut::of(&self.seen, pairs)
     }
 
     /// Whether a question is an edge, with that edge's own attributes.
     fn is_as_listed(&self, question: &Question) -> bool {
-        let mut columns = self.calibrated.graph().edge_attributes().iter().zip(question.attributes);
+        let mut columns = self.graph().edge_attributes().iter().zip(question.attributes);
         question.edge.is_some_and(|edge| {
             columns
                 .all(|(column, value)| value.is_nan() || column.values()[edge as usize] == *value)
@@ -171,23 +236,33 @@ impl Model {
     }
 
     fn basis(&self, question: &Question) -> Basis {
-        match question.edge {
-            Some(edge) if self.is_blank[edge as usize] => Basis::Blank,
+        let graph = self.data.graph();
+        let observation = if self.graph().timeline().is_some() {
+            graph.observation(question.ends, question.time)
+        } else {
+            question.edge
+        };
+        match observation {
+            Some(at) if self.is_blank[at as usize] => Basis::Blank,
             Some(_) => Basis::Known,
-            None if question
-                .ends
-                .iter()
-                .any(|&end| end as usize >= self.data.graph().node_count()) =>
-            {
+            None if question.ends.iter().any(|&end| end as usize >= graph.node_count()) => {
                 Basis::UnseenNode
+            }
+            None if graph.timeline().is_some() && graph.edge(question.ends).is_some() => {
+                Basis::NewTime
             }
             None => Basis::NewPair,
         }
     }
 
+    /// When its graph's edges were observed, if it is a graph over time.
+    pub fn timeline(&self) -> Option<&Timeline> {
+        self.data.graph().timeline()
+    }
+
     /// The method's name.
     pub fn method(&self) -> &'static str {
-        self.method.name
+        self.options.method.name
     }
 
     /// Whether it was loaded from a file whose trained part follows another recipe, and so was fitted
@@ -203,39 +278,45 @@ impl Model {
 
     /// The share of intervals that may miss.
     pub fn alpha(&self) -> f64 {
-        self.alpha.get()
+        self.options.settings().alpha.get()
     }
 
     /// How many weights calibrate the model.
     pub fn calibration_size(&self) -> usize {
-        self.calibrated.calibration_size()
+        self.fitted_parts().next().map_or(0, Calibrated::calibration_size)
+    }
+
+    /// How many weights calibrate the answers of a tense, if it has been fitted for that.
+    pub fn calibration_size_for(&self, tense: Tense) -> Option<usize> {
+        self.parts[tense as usize].get().map(Calibrated::calibration_size)
     }
 
     /// Whether the method ends in a conformal calibration, without which nothing is guaranteed.
     pub fn is_conformal(&self) -> bool {
-        self.method.coverage == Coverage::Guaranteed
+        self.options.method.coverage == Coverage::Guaranteed
     }
 
     /// Whether the blanks were found not to be a random sample. Calibration then used edges like
     /// them, and their coverage is approximate.
     pub fn is_adapted(&self) -> bool {
-        self.calibrated.is_adapted()
+        self.parts[Tense::Within as usize].get().is_some_and(Calibrated::is_adapted)
     }
 
     /// How many blanks are like no calibration edge, so that nothing can vouch for their coverage.
     pub fn unmatched(&self) -> usize {
-        let blanks = &self.data.blanks()[..self.data.blanks().len() - self.lost_weights];
-        let edges: Vec<_> = blanks.iter().map(|blank| blank.edge).collect();
-        let questions = Questions::about_edges(self.calibrated.graph(), &edges);
-        let is_unmatched =
-            |question: &&Question| self.calibrated.standing(question).doubt().is_some();
+        let edges: Vec<_> = self.blanks().iter().map(|blank| blank.edge).collect();
+        let questions = asking::about_observations(self.data.graph(), &edges, self.graph());
+        let is_unmatched = |question: &&Question| {
+            let part = self.parts[Tense::of(question.time, &self.seen) as usize].get();
+            part.is_some_and(|part| part.standing(question).doubt().is_some())
+        };
         if self.is_conformal() { questions.to_vec().iter().filter(is_unmatched).count() } else { 0 }
     }
 
     /// The edge attributes that the model uses.
     pub fn attributes(&self) -> &[Attribute] {
-        let used = self.calibrated.forecaster().uses_edge_attributes();
-        if used { self.calibrated.graph().edge_attributes() } else { &[] }
+        let used = self.fitted_parts().any(|part| part.forecaster().uses_edge_attributes());
+        if used { self.graph().edge_attributes() } else { &[] }
     }
 
     /// The edge attributes that were left out, because the blanks lack them or because they

@@ -4,7 +4,7 @@ use edgecp_blanks::Plan;
 use edgecp_graph::WeightedGraph;
 use edgecp_method::{Alpha, Cancel, Folds, Method, Progress, Settings};
 
-use crate::{Error, METHODS};
+use crate::{Error, METHODS, Tense};
 
 /// The settings of a fit. Each is checked when it is set.
 ///
@@ -68,16 +68,25 @@ impl Options {
         settings
     }
 
-    /// Deals the known weights into folds that suit the blanks and all of `methods`.
-    pub(crate) fn folds(&self, data: &WeightedGraph, methods: &[Method]) -> Result<Folds, Error> {
+    /// Deals the known weights into folds that suit the questions of a tense, and all of `methods`.
+    pub(crate) fn folds(
+        &self,
+        data: &WeightedGraph,
+        methods: &[Method],
+        tense: Tense,
+    ) -> Result<Folds, Error> {
         let settings = self.settings();
         let Settings { alpha, seed, progress } = &settings;
         progress.check()?;
         progress.report("choosing the folds", 0, 1);
         let needed =
             methods.iter().map(|method| method.calibration_needed(*alpha)).max().unwrap_or(1);
-        let Plan { split, shift } =
-            Plan::new(data.graph(), &data.known_edges(), &data.edges_by_row(), needed, *seed)?;
-        Ok(Folds::new(data, &split, settings)?.with_shift(shift))
+        let (graph, known) = (data.graph(), data.known_edges());
+        let Plan { split, shift } = match tense {
+            Tense::Within => Plan::new(graph, &known, &data.edges_by_row(), needed, *seed)?,
+            Tense::Ahead => Plan::for_forecasts(graph, &known, needed, *seed)?,
+        };
+        let cut = if tense == Tense::Within { Folds::new } else { Folds::for_forecasts };
+        Ok(cut(data, &split, settings)?.with_shift(shift))
     }
 }

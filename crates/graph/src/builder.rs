@@ -55,6 +55,11 @@ impl GraphBuilder {
         self.list.attributes.push(column);
     }
 
+    /// Gives each row a time, so that a pair may have a row for each.
+    pub fn set_times(&mut self, column: Attribute) {
+        self.list.times = Some(column);
+    }
+
     /// Builds the graph.
     pub fn build(self) -> Result<WeightedGraph, Error> {
         let ids = self.ids.each_ref().map(Categories::of);

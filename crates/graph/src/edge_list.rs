@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::attribute::sort_by_name;
 use crate::weighted::Row;
-use crate::{Attribute, Error, Graph, Kind, Listing, Provenance, Repeats, WeightedGraph};
+use crate::{Attribute, Error, Graph, Kind, Listing, Provenance, Repeats, Timeline, WeightedGraph};
 
 /// The most rows that a graph may have, so that every count of edge ends fits 32 bits.
 const MAX_ROWS: u64 = 1_000_000_000;
@@ -23,6 +23,8 @@ pub struct EdgeList {
     pub ids: [Categories; 2],
     /// Each row's weight, with NaN for a blank.
     pub weights: Vec<f64>,
+    /// Each row's time, as a number or a date. A pair may then have a row for each time.
+    pub times: Option<Attribute>,
     /// Columns with a value for each row.
     pub attributes: Vec<Attribute>,
     /// Sources and targets that need not have an edge.
@@ -44,6 +46,8 @@ pub(crate) struct Entry {
     /// Whether the row lists the ends the other way round.
     pub reversed: bool,
     pub row: u32,
+    /// Whether it has a later time than the pair's entry before it.
+    is_later: bool,
 }
 
 impl EdgeList {
@@ -53,6 +57,7 @@ impl EdgeList {
             kind,
             ids,
             weights,
+            times: None,
             attributes: Vec::new(),
             more_nodes: Default::default(),
             repeats: Repeats::Refuse,
@@ -69,10 +74,14 @@ impl EdgeList {
             let listed = [0, 1].map(|end| nodes[end][self.ids[end].codes()[row] as usize]);
             let [first, second] = self.kind.arrange(listed);
             let pair = u64::from(first) << 32 | u64::from(second);
-            Entry { pair, reversed: first != listed[0], row: row as u32 }
+            Entry { pair, reversed: first != listed[0], row: row as u32, is_later: false }
         };
         let mut entries: Vec<_> = (0..self.weights.len()).into_par_iter().map(entry).collect();
         entries.par_sort_unstable_by_key(|entry| entry.pair);
+        if let Some(times) = &self.times {
+            let by_pair = entries.par_chunk_by_mut(|a, b| a.pair == b.pair);
+            by_pair.for_each(|own| sort_by_time(own, times.values()));
+        }
         let edges = Edges::of(&mut entries);
 
         // Most edges have one row. Gathering theirs in a plain loop lets the cache misses overlap.
@@ -100,10 +109,22 @@ impl EdgeList {
         }
         sort_by_name(&mut edge_attributes);
 
-        let Edges { ends, rows, .. } = edges;
+        let Edges { mut ends, rows, first_rows, .. } = edges;
+        drop(entries);
+        let timeline = self.times.as_ref().map(|column| {
+            let times = first_rows.par_iter().map(|&row| column.values()[row as usize] + 0.0);
+            Timeline::new(column.with_values(times.collect()), &mut ends)
+        });
         let node_attributes = Vec::new();
-        let graph =
-            Graph { kind: self.kind, ids, first_target, ends, node_attributes, edge_attributes };
+        let graph = Graph {
+            kind: self.kind,
+            ids,
+            first_target,
+            ends,
+            node_attributes,
+            edge_attributes,
+            timeline,
+        };
         Ok(WeightedGraph::new(Arc::new(graph), weights, rows, Provenance::default()))
     }
 
@@ -120,7 +141,15 @@ impl EdgeList {
                 return Err(Error::NoId(Box::new(self.listing(row as u32))));
             }
         }
-        self.attributes.iter().try_for_each(|column| column.check_length(count))
+        self.attributes
+            .iter()
+            .chain(&self.times)
+            .try_for_each(|column| column.check_length(count))?;
+        let times = self.times.as_ref().map_or(&[][..], Attribute::values);
+        match times.iter().position(|time| !time.is_finite()) {
+            Some(row) => Err(Error::NoTime(Box::new(self.listing(row as u32)))),
+            None => Ok(()),
+        }
     }
 
     fn number_nodes(&self) -> Numbering {
@@ -150,7 +179,26 @@ impl EdgeList {
     }
 }
 
-/// The edges that sorted entries list.
+impl Entry {
+    /// Whether it lists the same observation as the entry before it.
+    fn repeats(&self, before: &Self) -> bool {
+        self.pair == before.pair && !self.is_later
+    }
+}
+
+/// Puts one pair's entries in the order of their times.
+fn sort_by_time(entries: &mut [Entry], times: &[f64]) {
+    let mut timed: Vec<_> =
+        entries.iter().map(|&entry| (times[entry.row as usize], entry)).collect();
+    timed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut latest = f64::INFINITY;
+    for (slot, (time, entry)) in entries.iter_mut().zip(timed) {
+        *slot = Entry { is_later: time > latest, ..entry };
+        latest = time;
+    }
+}
+
+/// The edges that sorted entries list, each once for each of its times.
 struct Edges {
     ends: Vec<[u32; 2]>,
     /// One row of each edge.
@@ -169,7 +217,7 @@ impl Edges {
             let mut rows = vec![Row::default(); count];
             let mut edge = 0;
             for (at, entry) in entries.iter().enumerate() {
-                edge += u32::from(at > 0 && entries[at - 1].pair != entry.pair);
+                edge += u32::from(at > 0 && !entry.repeats(&entries[at - 1]));
                 rows[entry.row as usize] = Row::new(edge, entry.reversed);
             }
             rows
@@ -178,7 +226,7 @@ impl Edges {
             let (ends, first_rows) = (Vec::with_capacity(count), Vec::with_capacity(count));
             let mut edges = Self { ends, first_rows, repeated: Vec::new(), rows: Vec::new() };
             let mut start = 0;
-            for (edge, own) in (0..).zip(entries.chunk_by(|a, b| a.pair == b.pair)) {
+            for (edge, own) in (0..).zip(entries.chunk_by(|a, b| b.repeats(a))) {
                 edges.ends.push([(own[0].pair >> 32) as u32, own[0].pair as u32]);
                 edges.first_rows.push(own[0].row);
                 if own.len() > 1 {

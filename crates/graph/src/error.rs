@@ -51,6 +51,9 @@ pub enum Error {
     /// A row lacks an id.
     #[error("{0} lacks an id")]
     NoId(Box<Listing>),
+    /// A row of a graph over time lacks its time.
+    #[error("{0} lacks a time")]
+    NoTime(Box<Listing>),
     /// A weight is infinite or NaN, or rows combine to such a weight.
     #[error("{0} has a weight that is not finite")]
     NotFinite(Box<Listing>),

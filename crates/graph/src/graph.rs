@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use edgecp_table::Texts;
 
-use crate::{Attribute, Scope};
+use crate::{Attribute, Scope, Timeline};
 
 /// How the two ends of an edge relate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,6 +65,7 @@ pub struct Graph {
     pub(crate) ends: Vec<[u32; 2]>,
     pub(crate) node_attributes: Vec<Attribute>,
     pub(crate) edge_attributes: Vec<Attribute>,
+    pub(crate) timeline: Option<Timeline>,
 }
 
 impl Graph {
@@ -123,13 +124,80 @@ impl Graph {
         &self.node_attributes
     }
 
-    /// Columns with a value for each edge.
+    /// Columns with a value for each observation.
     pub fn edge_attributes(&self) -> &[Attribute] {
         &self.edge_attributes
     }
 
     /// How many edges meet each node, in or out. A self loop counts once.
     pub fn degrees(&self) -> Vec<u32> {
-        Scope::All.degrees(self, 0..self.edge_count() as u32)
+        Scope::All.count(self, self.ends.iter().copied())
+    }
+
+    /// When its edges were observed, if it is a graph over time.
+    pub fn timeline(&self) -> Option<&Timeline> {
+        self.timeline.as_ref()
+    }
+
+    /// The number of observations, each of which has a weight or is blank. Without time they are the edges.
+    pub fn observation_count(&self) -> usize {
+        self.timeline().map_or(self.ends.len(), |timeline| timeline.edges().len())
+    }
+
+    /// The edge of an observation, or `u32::MAX` if there is no such observation.
+    #[inline]
+    pub fn edge_of(&self, observation: u32) -> u32 {
+        let edge = |timeline: &Timeline| timeline.edges().get(observation as usize).copied();
+        self.timeline().map_or(observation, |timeline| edge(timeline).unwrap_or(u32::MAX))
+    }
+
+    /// The ends of an observation, which are `u32::MAX` if there is no such observation.
+    #[inline]
+    pub fn ends_of(&self, observation: u32) -> [u32; 2] {
+        self.ends.get(self.edge_of(observation) as usize).copied().unwrap_or([u32::MAX; 2])
+    }
+
+    /// The time of an observation, or NaN if it has none.
+    #[inline]
+    pub fn time_of(&self, observation: u32) -> f64 {
+        let time = self.timeline().and_then(|timeline| timeline.times().get(observation as usize));
+        time.copied().unwrap_or(f64::NAN)
+    }
+
+    /// The observation of two nodes at a time. A graph without time has their edge at any.
+    pub fn observation(&self, ends: [u32; 2], time: f64) -> Option<u32> {
+        let edge = self.edge(ends)?;
+        self.timeline().map_or(Some(edge), |timeline| timeline.find(edge, time))
+    }
+
+    /// The observation that leads the other way between two nodes at a time.
+    pub fn reverse_at(&self, ends: [u32; 2], time: f64) -> Option<u32> {
+        let edge = self.reverse(ends)?;
+        self.timeline().map_or(Some(edge), |timeline| timeline.find(edge, time))
+    }
+
+    /// The same nodes with only the `kept` edges, which must be ascending, and no edge attributes or times.
+    pub fn bare(&self, kept: &[u32]) -> Self {
+        Self {
+            kind: self.kind,
+            ids: self.ids.clone(),
+            first_target: self.first_target,
+            ends: kept.iter().filter_map(|&edge| self.ends.get(edge as usize).copied()).collect(),
+            node_attributes: self.node_attributes.clone(),
+            edge_attributes: Vec::new(),
+            timeline: None,
+        }
+    }
+
+    /// The same graph with its times as a last edge attribute, unless an edge has several.
+    pub fn without_time(&self) -> Option<Self> {
+        if self.timeline().is_some_and(Timeline::has_repeats) {
+            return None;
+        }
+        let mut graph = self.clone();
+        graph
+            .edge_attributes
+            .extend(graph.timeline.take().map(|timeline| timeline.column().clone()));
+        Some(graph)
     }
 }

@@ -38,8 +38,9 @@ impl Hiding {
     /// Which of `edges` to hide.
     pub fn choose(self, graph: &Graph, edges: &[u32], seed: u64) -> Vec<u32> {
         let mut random = generator(seed, "hiding");
-        let ends = |edge: u32| graph.ends()[edge as usize].map(|node| node as usize);
-        let edges = edges.iter().copied().filter(|&edge| (edge as usize) < graph.edge_count());
+        let ends = |edge: u32| graph.ends_of(edge).map(|node| node as usize);
+        let edges =
+            edges.iter().copied().filter(|&edge| (edge as usize) < graph.observation_count());
         match self {
             Self::Random => edges.filter(|_| random.random_bool(Self::SHARE)).collect(),
             Self::Nodes => {
@@ -87,7 +88,8 @@ pub fn regions(
 ) -> Vec<u32> {
     let lengths: Vec<u64> =
         (0..graph.edge_count()).map(|_| random.random_range(STEP_LENGTHS)).collect();
-    let ends = |edge: u32| graph.ends().get(edge as usize).copied().unwrap_or_default();
+    let ends =
+        |edge: u32| graph.ends().get(graph.edge_of(edge) as usize).copied().unwrap_or_default();
     let start = |&edge: &u32| Reverse((0, ends(edge)[0]));
     let mut queue: BinaryHeap<_> = edges.sample(random, centres).map(start).collect();
     // Dijkstra's algorithm, from all centres at once.

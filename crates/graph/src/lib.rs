@@ -4,6 +4,8 @@
 //! [`WeightedGraph`]: a [`Graph`], which holds everything but the weights, and the weights beside
 //! it. Code that is handed only the [`Graph`] cannot see one. Nodes and edges are numbered by
 //! their ids, whatever the order of the rows.
+//! A graph over time has a [`Timeline`], and a weight for each *observation*: an edge at one time. In any
+//! other graph the observations are the edges. Folds, blanks and questions hold observations' numbers.
 //! A [`Split`] deals the edges into folds, and [`Questions`] are the pairs to answer.
 //!
 //! ```
@@ -31,6 +33,7 @@ mod repeats;
 mod scope;
 mod seed;
 mod split;
+mod time;
 mod weighted;
 
 pub use attribute::{Attribute, AttributeType};
@@ -48,4 +51,5 @@ pub use repeats::Repeats;
 pub use scope::Scope;
 pub use seed::{Generator, generator};
 pub use split::Split;
+pub use time::{Clock, Time, Timeline};
 pub use weighted::{Blank, Provenance, WeightedGraph};

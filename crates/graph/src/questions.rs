@@ -8,8 +8,10 @@ pub struct Question<'a> {
     /// The two nodes, in the order in which the graph would store them. Numbers after the graph's last
     /// node stand for the `newcomers`.
     pub ends: [u32; 2],
-    /// The graph's edge between them, if it has one.
+    /// The graph's edge between them if it has one, or in a graph over time their observation at this time.
     pub edge: Option<u32>,
+    /// The time that is asked about, which is NaN unless the graph is one over time.
+    pub time: f64,
     /// The pair's value of each of the graph's edge attributes. A gap is NaN.
     pub attributes: &'a [f64],
     /// Nodes that are not in the graph, each with its value of each of the graph's node attributes.
@@ -24,7 +26,10 @@ impl Question<'_> {
             None => (self.ends[end] as usize) < graph.node_count(),
         };
         (0..2).all(is_node)
-            && self.edge.is_none_or(|edge| (edge as usize) < graph.edge_count())
+            && self.edge.is_none_or(|edge| (edge as usize) < graph.observation_count())
+            && graph
+                .timeline()
+                .is_none_or(|timeline| timeline.clock().position(self.time).is_finite())
             && self.attributes.len() == graph.edge_attributes().len()
     }
 
@@ -52,6 +57,8 @@ impl Question<'_> {
 #[derive(Debug, Clone, Default)]
 pub struct Questions {
     pairs: Vec<([u32; 2], Option<u32>)>,
+    /// Empty unless the graph is one over time.
+    times: Vec<f64>,
     attributes: Vec<f64>,
     newcomers: Vec<Vec<f64>>,
 }
@@ -62,7 +69,7 @@ impl Questions {
     pub fn about_edges(graph: &Graph, edges: &[u32]) -> Self {
         let mut questions = Self { pairs: Vec::with_capacity(edges.len()), ..Self::default() };
         for &edge in edges {
-            let ends = graph.ends().get(edge as usize).copied().unwrap_or([u32::MAX; 2]);
+            let ends = graph.ends_of(edge);
             let value = |column: usize| graph.edge_attributes()[column].values().get(edge as usize);
             questions
                 .push(graph, ends, Some(edge), |column| value(column).copied().unwrap_or(f64::NAN));
@@ -84,6 +91,20 @@ impl Questions {
         edge: Option<u32>,
         attribute: impl FnMut(usize) -> f64,
     ) {
+        let time = edge.map_or(f64::NAN, |edge| graph.time_of(edge));
+        self.push_at(graph, ends, edge, time, attribute);
+    }
+
+    /// Like [`push`](Self::push), for a pair at a time.
+    pub fn push_at(
+        &mut self,
+        graph: &Graph,
+        ends: [u32; 2],
+        edge: Option<u32>,
+        time: f64,
+        attribute: impl FnMut(usize) -> f64,
+    ) {
+        self.times.extend(graph.timeline().map(|_| time));
         self.pairs.push((graph.kind().arrange(ends), edge));
         self.attributes.extend((0..graph.edge_attributes().len()).map(attribute));
     }
@@ -101,9 +122,10 @@ impl Questions {
     /// The questions in order.
     pub fn to_vec(&self) -> Vec<Question<'_>> {
         let width = self.attributes.len().checked_div(self.len()).unwrap_or(0);
-        let question = |(row, &(ends, edge))| Question {
+        let question = |(row, &(ends, edge)): (usize, _)| Question {
             ends,
             edge,
+            time: self.times.get(row).copied().unwrap_or(f64::NAN),
             attributes: &self.attributes[row * width..][..width],
             newcomers: &self.newcomers,
         };

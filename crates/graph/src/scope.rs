@@ -42,12 +42,15 @@ impl Scope {
             .map(|(node, _)| node as usize)
     }
 
-    /// How many of the given edges each node of a graph has in this scope.
-    pub fn degrees(self, graph: &Graph, edges: impl IntoIterator<Item = u32>) -> Vec<u32> {
+    /// How many of the given observations each node of a graph has in this scope.
+    pub fn degrees(self, graph: &Graph, observations: impl IntoIterator<Item = u32>) -> Vec<u32> {
+        let ends = observations.into_iter().map(|observation| graph.ends_of(observation));
+        self.count(graph, ends.filter(|&[source, _]| source != u32::MAX))
+    }
+
+    pub(crate) fn count(self, graph: &Graph, ends: impl Iterator<Item = [u32; 2]>) -> Vec<u32> {
         let mut degrees = vec![0; graph.node_count()];
-        for &ends in edges.into_iter().filter_map(|edge| graph.ends().get(edge as usize)) {
-            self.owners(ends).for_each(|node| degrees[node] += 1);
-        }
+        ends.for_each(|ends| self.owners(ends).for_each(|node| degrees[node] += 1));
         degrees
     }
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::attribute::sort_by_name;
-use crate::{Attribute, Error, Graph, GraphBuilder, Kind};
+use crate::{Attribute, Error, Graph, GraphBuilder, Kind, Timeline};
 
 /// A row whose weight is to be predicted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Blank {
-    /// The row's edge.
+    /// The row's edge, or in a graph over time its observation.
     pub edge: u32,
     /// The edge's ends, in the row's order.
     pub ends: [u32; 2],
@@ -92,7 +92,7 @@ impl WeightedGraph {
         &self.graph
     }
 
-    /// Each edge's weight, with NaN where it is unknown.
+    /// Each observation's weight, with NaN where it is unknown.
     pub fn weights(&self) -> &[f64] {
         &self.weights
     }
@@ -131,7 +131,7 @@ impl WeightedGraph {
     /// # Panics
     /// As indexing does, if there is no such row.
     pub fn row_ends(&self, row: usize) -> [u32; 2] {
-        let [first, second] = self.graph.ends[self.rows[row].edge() as usize];
+        let [first, second] = self.graph.ends_of(self.rows[row].edge());
         if self.rows[row].is_reversed() { [second, first] } else { [first, second] }
     }
 
@@ -166,30 +166,56 @@ impl WeightedGraph {
         Self { weights: Arc::new(weights), ..self.clone() }.with_blanks_listed()
     }
 
-    /// The same nodes, without the given edges and their rows.
+    /// The same nodes, without the given observations and their rows.
     pub fn without_edges(&self, edges: &[u32]) -> Self {
-        let mut is_kept = vec![true; self.graph.edge_count()];
+        let mut is_kept = vec![true; self.weights.len()];
         for &edge in edges {
             is_kept.get_mut(edge as usize).into_iter().for_each(|is_kept| *is_kept = false);
         }
-        let kept: Vec<_> = (0..is_kept.len()).filter(|&edge| is_kept[edge]).collect();
-        let of_kept = |values: &[f64]| kept.iter().map(|&edge| values[edge]).collect();
-        let renumbered = |row: &Row| {
-            let edge = kept.binary_search(&(row.edge() as usize)).ok()?;
-            Some(Row::new(edge as u32, row.is_reversed()))
-        };
-        let mut graph = Graph::clone(&self.graph);
-        graph.ends = kept.iter().map(|&edge| graph.ends[edge]).collect();
-        for column in &mut graph.edge_attributes {
-            *column = column.with_values(of_kept(column.values()));
-        }
+        let kept: Vec<_> =
+            (0..).zip(is_kept).filter(|&(_, is_kept)| is_kept).map(|(edge, _)| edge).collect();
+        let mut numbers = vec![None; self.weights.len()];
+        (0..).zip(&kept).for_each(|(number, &edge)| numbers[edge as usize] = Some(number));
+        let renumbered =
+            |row: &Row| Some(Row::new(numbers[row.edge() as usize]?, row.is_reversed()));
+        let of_kept = |values: &[f64]| kept.iter().map(|&edge| values[edge as usize]).collect();
+        let kept_column = |column: &Attribute| column.with_values(of_kept(column.values()));
+
+        let mut graph = self.graph.bare(&[]);
+        graph.ends = kept.iter().map(|&edge| self.graph.ends_of(edge)).collect();
+        graph.edge_attributes = self.graph.edge_attributes.iter().map(kept_column).collect();
+        graph.timeline = self
+            .graph
+            .timeline()
+            .map(|all| Timeline::new(kept_column(all.column()), &mut graph.ends));
         let rows = self.rows.iter().filter_map(renumbered).collect();
         Self::new(graph.into(), of_kept(&self.weights), rows, self.provenance.clone())
     }
 
+    /// The latest time that has a known weight, if it is a graph over time.
+    pub fn last_known_time(&self) -> Option<f64> {
+        let rows = self.graph.timeline()?.times().iter().zip(self.weights());
+        rows.filter(|(_, weight)| !weight.is_nan()).map(|(&time, _)| time).reduce(f64::max)
+    }
+
+    /// The same nodes, without the rows that are later than a time.
+    pub fn until(&self, time: f64) -> Self {
+        let observations = 0..self.weights.len() as u32;
+        let later: Vec<_> = observations.filter(|&at| self.graph.time_of(at) > time).collect();
+        if later.is_empty() { self.clone() } else { self.without_edges(&later) }
+    }
+
+    /// The same rows with their times as an attribute, unless an edge has several.
+    pub fn without_time(&self) -> Option<Self> {
+        match self.graph.timeline() {
+            Some(_) => Some(Self { graph: self.graph.without_time()?.into(), ..self.clone() }),
+            None => Some(self.clone()),
+        }
+    }
+
     /// The edges in the order of their first rows.
     pub fn edges_by_row(&self) -> Vec<u32> {
-        let mut is_listed = vec![false; self.graph.edge_count()];
+        let mut is_listed = vec![false; self.weights.len()];
         let is_first = |&edge: &u32| !std::mem::replace(&mut is_listed[edge as usize], true);
         self.row_edges().filter(is_first).collect()
     }

@@ -74,6 +74,8 @@ pub struct Training {
     pub settings: Settings,
     /// Present where the questions are not a random sample.
     pub shift: Option<Shift>,
+    /// Whether the questions are forecasts, which are later than every known weight.
+    pub is_forecast: bool,
     /// Whether the questions were drawn together with the folds, as a split's test edges are, and
     /// so are known to be like the calibration edges.
     pub(crate) questions_are_drawn: bool,
@@ -147,6 +149,8 @@ impl Training {
 pub struct Folds {
     training: Training,
     calibration: Fold,
+    /// For forecasts, every known weight.
+    history: Option<WeightedGraph>,
 }
 
 impl Folds {
@@ -165,11 +169,12 @@ impl Folds {
             validation: Fold::new(data, &split.validation)?,
             settings,
             shift: None,
+            is_forecast: false,
             questions_are_drawn: !split.test.is_empty(),
             is_blank: data.weights().iter().map(|weight| weight.is_nan()).collect(),
             shared: Mutex::default(),
         };
-        Ok(Self { training, calibration: Fold::new(data, &split.calibration)? })
+        Ok(Self { training, calibration: Fold::new(data, &split.calibration)?, history: None })
     }
 
     /// The same folds, for questions that differ from a random sample by `shift`, if there is one.
@@ -178,6 +183,25 @@ impl Folds {
         // A model that was trained before knew nothing of this shift.
         self.training.shared = Mutex::default();
         self
+    }
+
+    /// Like [`new`](Self::new), for forecasts about a graph over time. Once it is trained, a model
+    /// [is shown](crate::Forecaster::observe) every known weight.
+    pub fn for_forecasts(
+        data: &WeightedGraph,
+        split: &Split,
+        settings: Settings,
+    ) -> Result<Self, Error> {
+        Error::unless(data.graph().timeline().is_some(), "times")?;
+        let mut folds = Self::new(data, split, settings)?;
+        folds.training.is_forecast = true;
+        folds.history = Some(data.hiding(&split.test));
+        Ok(folds)
+    }
+
+    /// For forecasts, each observation's weight or NaN.
+    pub(crate) fn history(&self) -> Option<&[f64]> {
+        self.history.as_ref().map(WeightedGraph::weights)
     }
 
     /// What training may see.
@@ -193,7 +217,7 @@ impl Folds {
 
 /// Checks that each edge of the folds is in the graph, and in only one place.
 fn refuse_repeats<const N: usize>(graph: &Graph, folds: [&[u32]; N]) -> Result<(), Error> {
-    let mut seen = vec![false; graph.edge_count()];
+    let mut seen = vec![false; graph.observation_count()];
     for &edge in folds.into_iter().flatten() {
         let seen = seen.get_mut(edge as usize).ok_or(Error::NoEdge(edge))?;
         if *seen {

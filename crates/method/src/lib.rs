@@ -18,6 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod blackout;
 mod calibrated;
 mod error;
 mod folds;
@@ -30,6 +31,7 @@ mod stored;
 mod support;
 mod view;
 
+pub use blackout::{Blackout, Period};
 pub use calibrated::Calibrated;
 pub use edgecp_conformal::{Alpha, Interval, InvalidAlpha};
 pub use error::Error;

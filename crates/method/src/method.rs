@@ -43,6 +43,12 @@ pub trait Forecaster: Send + Sync {
         Err(Error::Inconsistent("views"))
     }
 
+    /// Shows a model that was trained for forecasts each observation's weight, or NaN. It must not train on
+    /// them, and must describe an observation only from those that are a view's horizon earlier.
+    fn observe(&mut self, _weights: &[f64], _progress: &Progress) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// Whether it reads the questions' attributes.
     fn uses_edge_attributes(&self) -> bool {
         false
@@ -123,7 +129,10 @@ impl Method {
         // Equal weights leave nothing to learn, and a network would only come near them.
         let constant =
             training.known().all(|(_, weight)| Some(&weight) == training.fit.weights.first());
-        let forecaster = if constant { NO_MODEL.train } else { self.train }(training, &tuning)?;
+        let mut forecaster = if constant { NO_MODEL.train } else { self.train }(training, &tuning)?;
+        if let Some(weights) = folds.history() {
+            forecaster.observe(weights, &training.settings.progress)?;
+        }
         Calibrated::new(forecaster, self.coverage, training, scoring)
     }
 }

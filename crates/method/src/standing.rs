@@ -49,6 +49,8 @@ pub enum Doubt {
     RowOrder,
     /// Too few calibration edges can be seen as this pair is.
     TooFewAlike,
+    /// It lies further ahead than the history can show the errors for.
+    Horizon,
 }
 
 /// A [`Guarantee`], with the cause where there is none.

@@ -4,7 +4,9 @@
 //! new. So it is answered by a model that was trained on edges with the same things hidden, and is
 //! calibrated on such edges too.
 
-use edgecp_graph::{Graph, Kind, Questions};
+use edgecp_graph::{Graph, Kind, Question, Questions};
+
+use crate::Blackout;
 
 /// The parts into which nodes are dealt, so that a model can be tried on nodes that it never met.
 pub const NODE_PARTS: usize = 4;
@@ -26,6 +28,15 @@ pub enum End {
     Bare,
 }
 
+impl End {
+    /// What is seen of a question's first or second end without its edges.
+    pub(crate) fn unlinked(graph: &Graph, question: &Question, end: usize) -> Self {
+        let mut values =
+            (0..graph.node_attributes().len()).map(|c| question.node_value(graph, end, c));
+        if values.all(f64::is_nan) { Self::Bare } else { Self::New }
+    }
+}
+
 /// What a description must do without. By default that is nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct View {
@@ -35,6 +46,8 @@ pub struct View {
     pub hides_reverse: bool,
     /// The edge attributes that are hidden, as a set of [`gap`](Self::gap)s.
     pub gaps: u8,
+    /// What is hidden around its time.
+    pub blackout: Blackout,
 }
 
 impl View {
@@ -49,13 +62,18 @@ impl View {
         self.ends != [End::Linked; 2]
     }
 
+    /// Whether it hides anything but what lies beyond a forecast's horizon.
+    pub fn is_lacking(self) -> bool {
+        Self { blackout: Blackout { horizon: 0, ..self.blackout }, ..self } != Self::default()
+    }
+
     /// Adds a question about an edge of the graph, without the attributes that this view hides.
     pub fn ask_about(self, graph: &Graph, edge: u32, questions: &mut Questions) {
         let value = |column: usize| {
             let value = graph.edge_attributes()[column].values().get(edge as usize);
             value.copied().filter(|_| self.gaps & Self::gap(column) == 0).unwrap_or(f64::NAN)
         };
-        let ends = graph.ends().get(edge as usize).copied().unwrap_or([u32::MAX; 2]);
+        let ends = graph.ends_of(edge);
         questions.push(graph, ends, Some(edge), value);
     }
 
@@ -64,7 +82,9 @@ impl View {
         let new = Self { ends: [End::Bare, End::Linked], ..Self::default() };
         let hides_reverse = graph.kind() == Kind::Directed;
         let gaps = u8::from(!graph.edge_attributes().is_empty());
-        let lacking = Self { hides_reverse, gaps, ..Self::default() };
+        let pair = [if graph.timeline().is_some() { Blackout::ALL } else { 0 }; 2];
+        let blackout = Blackout { pair, ..Blackout::default() };
+        let lacking = Self { hides_reverse, gaps, blackout, ..Self::default() };
         [new, lacking].into_iter().filter(|&view| view != Self::default())
     }
 
@@ -83,7 +103,8 @@ impl View {
         let columns = graph.edge_attributes().iter().enumerate();
         let lacking = columns.filter(|(_, column)| column.values()[edge as usize].is_nan());
         let gaps = lacking.fold(0, |gaps, (column, _)| gaps | Self::gap(column));
-        let has_reverse = || graph.reverse(graph.ends()[edge as usize]).is_some();
-        !self.has_new_end() && self.gaps & !gaps == 0 && !(self.hides_reverse && has_reverse())
+        let has_reverse = || graph.reverse(graph.ends_of(edge)).is_some();
+        let hides_rows = self.has_new_end() || self.blackout != Blackout::default();
+        !hides_rows && self.gaps & !gaps == 0 && !(self.hides_reverse && has_reverse())
     }
 }

@@ -50,7 +50,9 @@ pub(crate) fn settle(declared: Option<Kind>, asked: Option<Kind>) -> Result<Opti
 pub(crate) fn is_mirrored(data: &WeightedGraph) -> bool {
     let (graph, weights) = (data.graph(), data.weights());
     let is_same = |a: f64, b: f64| a == b || (a.is_nan() && b.is_nan());
-    graph.ends().iter().zip(weights).all(|(&[source, target], &weight)| {
-        graph.edge([target, source]).is_some_and(|back| is_same(weight, weights[back as usize]))
+    (0..).zip(weights).all(|(edge, &weight)| {
+        let [source, target] = graph.ends_of(edge);
+        let back = graph.observation([target, source], graph.time_of(edge));
+        back.is_some_and(|back| is_same(weight, weights[back as usize]))
     })
 }

@@ -121,7 +121,8 @@ fn edge_list(
     let Document { rows, declared, .. } = &*document;
 
     let ends @ [source, target] = roles::find_ends(rows, given, Purpose::Edges)?;
-    let weight = roles::find_weight(rows, ends, given[2])?;
+    let named: Vec<_> = ends.into_iter().chain(roles::named_time(rows, options)?).collect();
+    let weight = roles::find_weight(rows, &named, given[2])?;
     if rows.len() == 0 {
         return Err(Problem::Empty.into());
     }
@@ -139,10 +140,15 @@ fn edge_list(
         spelling.weights(rows.values(weight)).map_err(|(row, why)| rows.fault(row, why))?;
     let mut taken = vec![source, target, weight];
     taken.extend(type_column.map(|(column, _)| column));
-    let (attributes, unused) = roles::find_attributes(rows, &taken, spelling, options)?;
+    let times = if is_matrix { None } else { roles::find_times(rows, &taken, spelling, options)? };
+    let implied = times.as_ref().map_or(Vec::new(), |times| times.implied.clone());
+    taken.extend(times.iter().map(|times| times.column).chain(implied.iter().copied()));
+    let (attributes, mut unused) = roles::find_attributes(rows, &taken, spelling, options)?;
+    unused.extend(rows.names(implied));
 
     let mut list = EdgeList::new(kind, ids, weights);
     list.attributes = attributes;
+    list.times = times.map(|times| times.values);
     list.repeats = options.combine;
     list.ignores_copies = !declared.copies_count;
     if declared.has_counts {

@@ -136,6 +136,17 @@ pub enum Problem {
         /// The columns that it could be.
         candidates: Vec<String>,
     },
+    /// Several columns have a name for times, and none of them settles the others.
+    #[error("it is not clear which of {} is the time; if it takes several, join them into one date", quoted(.0))]
+    SeveralTimes(Vec<String>),
+    /// The column that was named for the times holds neither numbers nor dates.
+    #[error("the times in the column {column:?} must be numbers or dates, but this one is {:?}", excerpt(.cell))]
+    NotTimes {
+        /// The column's name.
+        column: String,
+        /// Its first cell.
+        cell: String,
+    },
     /// There are too few columns.
     #[error("a source, a target and a weight are needed, but the only columns are {}", quoted(.0))]
     TooFewColumns(Vec<String>),

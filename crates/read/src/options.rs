@@ -34,6 +34,8 @@ pub struct ReadOptions {
     pub target: Option<String>,
     /// The column of weights.
     pub weight: Option<String>,
+    /// The column of times, or `none` to make an attribute of one that has a usual name for them.
+    pub time: Option<String>,
     /// Edge or node columns that are not to be attributes.
     pub ignore: Vec<String>,
     /// What to do with rows that give one edge different weights.

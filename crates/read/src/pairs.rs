@@ -13,7 +13,8 @@ use crate::{Error, NodeTable, ReadOptions, Source, layout};
 pub struct Pairs {
     /// Each pair's source and target.
     pub ids: Vec<[String; 2]>,
-    /// Columns with a value for each pair, named as the graph's edge attributes are.
+    /// Columns with a value for each pair, named as the graph's edge attributes are. For a graph over time,
+    /// the one that is named as its column of times says when; a pair without a time asks about the next period.
     pub attributes: Vec<Attribute>,
     /// The attributes of nodes that are not in the graph.
     pub nodes: Option<NodeTable>,
@@ -34,24 +35,27 @@ pub fn read_pairs(
     wanted: &[Attribute],
     options: &ReadOptions,
 ) -> Result<Pairs, Error> {
-    let read = read(source, wanted, options).map_err(|fault| fault.in_file(&source.name));
+    let read = read(source, wanted, None, options).map_err(|fault| fault.in_file(&source.name));
     read.map(|(pairs, ..)| pairs)
 }
 
-/// Like [`read_pairs`], but also gives the rows with all of their own columns.
+/// Like [`read_pairs`], but also gives the rows with all of their own columns. `time` is the graph's column of
+/// times, if it has one.
 pub fn read_pairs_and_rows(
     source: &Source,
     wanted: &[Attribute],
+    time: Option<&Attribute>,
     options: &ReadOptions,
 ) -> Result<(Pairs, AskedRows), Error> {
     let (pairs, rows, ends) =
-        read(source, wanted, options).map_err(|fault| fault.in_file(&source.name))?;
+        read(source, wanted, time, options).map_err(|fault| fault.in_file(&source.name))?;
     Ok((pairs, AskedRows { table: std::sync::Arc::unwrap_or_clone(rows.table), ends }))
 }
 
 fn read(
     source: &Source,
     wanted: &[Attribute],
+    time: Option<&Attribute>,
     options: &ReadOptions,
 ) -> Result<(Pairs, Rows, [usize; 2]), Fault> {
     let document = layout::parse(source, Purpose::Pairs, options)?;
@@ -67,6 +71,9 @@ fn read(
     let [sources, targets] = [ids::read(&rows, ends[0])?, ids::read(&rows, ends[1])?];
     let pair = |row| [sources.get(row).to_owned(), targets.get(row).to_owned()];
     let spelling = Spelling::new(options, document.declared.points_are_decimal);
-    let attributes = roles::attributes_like(&rows, wanted, spelling)?;
+    let mut attributes = roles::attributes_like(&rows, wanted, spelling)?;
+    if let Some(time) = time {
+        attributes.extend(roles::times_like(&rows, ends, time, spelling, options)?);
+    }
     Ok((Pairs { ids: (0..rows.len()).map(pair).collect(), attributes, nodes: None }, rows, ends))
 }

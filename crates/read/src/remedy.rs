@@ -27,6 +27,7 @@ impl Problem {
             || remedy("combine", &["sum", "mean", "min", "max"], "to make one edge of them");
         let matrix = || remedy("matrix", &[], "if it is a matrix");
         let na = |cell: &str| remedy("na", &[cell], "if it stands for a blank");
+        let no_time = || remedy("time", &["none"], "if the rows are not observations over time");
         match self {
             Self::SavedModel => vec![remedy("model", &[], "to answer with it")],
             Self::NumberedHeader | Self::OpenLabels => {
@@ -48,6 +49,8 @@ impl Problem {
             }
             Self::AmbiguousDate(_) => vec![remedy("date_order", &["dmy", "mdy"], "to say which")],
             Self::Unclear { role, .. } => vec![remedy(role, &[], "to name it"), matrix()],
+            Self::SeveralTimes(_) => vec![remedy("time", &[], "to name it"), no_time()],
+            Self::Graph(GraphError::NoTime(_)) => vec![no_time()],
             Self::WhichSide(_) => {
                 vec![remedy("node_side", &["source", "target"], "if it describes one side")]
             }
@@ -56,7 +59,10 @@ impl Problem {
                 remedy("bipartite", &[], "if sources and targets are different things"),
             ],
             Self::Graph(GraphError::Repeated(rows)) if rows.iter().all(|r| r.weight.is_some()) => {
-                vec![combine()]
+                vec![
+                    combine(),
+                    remedy("time", &[], "with the column that says when each was measured"),
+                ]
             }
             Self::Graph(GraphError::RepeatedEntry(_)) => vec![combine()],
             Self::Graph(GraphError::OtherAttribute { attribute, rows }) => {

@@ -28,7 +28,7 @@ mod texts;
 mod values;
 
 pub use categories::Categories;
-pub use dates::seconds_since_1970;
+pub use dates::{date_at, seconds_since_1970};
 pub use jiff::civil::DateTime;
 pub use places::{Place, Places};
 pub use table::{Column, Error, Table};

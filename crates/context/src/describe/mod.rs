@@ -14,11 +14,12 @@ mod triangles;
 
 use std::sync::Arc;
 
-use edgecp_graph::{Graph, Kind, Question, Questions};
+use edgecp_graph::{Graph, Kind, Question};
 use edgecp_method::{Arrays, End, Error, Progress, Settings, View};
 pub(crate) use row::{ANCHORS, BLEND, Rows};
 
 use crate::adjacency::{ABSENT, Adjacency, Link, overlaps, weighted_adjacency};
+use crate::description::Describe;
 use crate::effort::Effort;
 use crate::fields::lane_of;
 use crate::node_models::{Known, NodeModels};
@@ -69,6 +70,13 @@ struct Subject {
 /// A node without edges.
 const NOWHERE: u32 = u32::MAX;
 
+/// A pair's lane, which does not go by the number that a newcomer happens to have.
+pub(crate) fn lane_in(graph: &Graph, ends: [u32; 2]) -> usize {
+    let [source, target] =
+        ends.map(|node| if (node as usize) < graph.node_count() { node } else { NOWHERE });
+    lane_of(source, target)
+}
+
 impl Subject {
     fn lane(&self) -> usize {
         lane_of(self.nodes[0], self.nodes[1])
@@ -99,20 +107,20 @@ impl Describer {
         Self::index(graph, stored.into(), adjacency, progress)
     }
 
-    /// The same graph without the weights of some edges. The node models are kept as they are, since
-    /// they take the longest to fit.
-    pub fn without(&self, edges: &[u32], progress: &Progress) -> Result<Self, Error> {
-        let mut stored = Surroundings::clone(&self.stored);
-        edges.iter().for_each(|&edge| stored.scaled_weights[edge as usize] = f32::NAN);
+    /// The same graph with other weights. The node models are kept as they are, since they take the longest to fit.
+    pub fn with_weights(
+        &self,
+        scaled_weights: Vec<f32>,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
+        let Surroundings { transform, overlaps, models, .. } = &*self.stored;
+        let stored = Surroundings {
+            transform: *transform,
+            scaled_weights,
+            overlaps: overlaps.clone(),
+            models: models.clone(),
+        };
         Self::around(self.graph.clone(), stored, progress)
-    }
-
-    pub fn put(&self, arrays: &mut Arrays) {
-        let Surroundings { transform, scaled_weights, overlaps, models } = &*self.stored;
-        transform.put(arrays);
-        arrays.put("scaled_weights", scaled_weights.clone());
-        arrays.put("overlaps", overlaps.to_vec());
-        models.put(arrays);
     }
 
     pub fn take(arrays: &mut Arrays, graph: Arc<Graph>) -> Result<Self, Error> {
@@ -133,16 +141,6 @@ impl Describer {
         Self::index(graph, stored.into(), adjacency, progress)
     }
 
-    /// The number of features in a description.
-    pub fn feature_count(&self) -> usize {
-        let mut rows = Rows::default();
-        let first_edge = Questions::about_edges(&self.graph, &[0]);
-        for question in first_edge.to_vec().iter().filter(|question| question.fits(&self.graph)) {
-            self.describe(question, View::default(), &mut rows);
-        }
-        rows.width()
-    }
-
     /// Builds the sums over nodes and categories from which descriptions are read.
     fn index(
         graph: Arc<Graph>,
@@ -161,10 +159,14 @@ impl Describer {
         Ok(Self { graph, stored, adjacency, ends, balances, budgets, shapes, attributes })
     }
 
-    /// Appends a question's row. The question itself lacks the attributes that the view hides.
-    pub fn describe(&self, question: &Question, view: View, rows: &mut Rows) {
+    /// Whether the graph joins a node to another.
+    pub fn has_edges(&self, node: u32) -> bool {
+        !self.adjacency.span(node).is_empty()
+    }
+
+    /// Adds to the row that has been begun for a question.
+    pub fn append(&self, question: &Question, view: View, rows: &mut Rows) {
         let subject = self.subject(question, view);
-        rows.begin(subject.lane());
         rows.features([question.ends[0] == question.ends[1], view.hides_reverse].map(f32::from));
         rows.features(subject.seen.map(|seen| f32::from(seen != End::Linked)));
         let guess = self.describe_estimates(&subject, question, view, rows);
@@ -201,5 +203,42 @@ impl Describer {
         let degrees =
             ends.map(|end| if end == NOWHERE { 1.0 } else { degree(end) as f32 + unlinked });
         Subject { is_swapped, nodes, seen, ends, link, reverse, unlinked, degrees }
+    }
+}
+
+impl Describe for Describer {
+    fn graph(&self) -> &Arc<Graph> {
+        &self.graph
+    }
+
+    fn transform(&self) -> &Transform {
+        &self.stored.transform
+    }
+
+    fn targets(&self) -> &[f32] {
+        &self.stored.scaled_weights
+    }
+
+    fn describe(&self, question: &Question, view: View, rows: &mut Rows) {
+        rows.begin(lane_in(&self.graph, question.ends));
+        self.append(question, view, rows);
+    }
+
+    fn without(
+        &self,
+        edges: &[u32],
+        progress: &Progress,
+    ) -> Result<Option<Box<dyn Describe>>, Error> {
+        let mut scaled_weights = self.stored.scaled_weights.clone();
+        edges.iter().for_each(|&edge| scaled_weights[edge as usize] = f32::NAN);
+        Ok(Some(Box::new(self.with_weights(scaled_weights, progress)?)))
+    }
+
+    fn put(&self, arrays: &mut Arrays) {
+        let Surroundings { transform, scaled_weights, overlaps, models } = &*self.stored;
+        transform.put(arrays);
+        arrays.put("scaled_weights", scaled_weights.clone());
+        arrays.put("overlaps", overlaps.to_vec());
+        models.put(arrays);
     }
 }

@@ -34,44 +34,49 @@ impl Rows {
         self.features.len().checked_div(self.anchors.len()).unwrap_or(0)
     }
 
-    pub(super) fn begin(&mut self, lane: usize) {
+    pub(crate) fn begin(&mut self, lane: usize) {
         self.anchors.push([f32::NAN; ANCHORS]);
         self.lanes.push(lane as u8);
         self.beyond.push(0.0);
         self.filled = 0;
     }
 
-    pub(super) fn set_beyond(&mut self, scaled: f32) {
+    pub(crate) fn set_beyond(&mut self, scaled: f32) {
         self.beyond.last_mut().into_iter().for_each(|last| *last = scaled);
     }
 
-    pub(super) fn feature(&mut self, value: f32) {
+    pub(crate) fn feature(&mut self, value: f32) {
         self.features.push(value);
     }
 
-    pub(super) fn features<const N: usize>(&mut self, values: [f32; N]) {
+    pub(crate) fn features<const N: usize>(&mut self, values: [f32; N]) {
         self.features.extend(values);
     }
 
+    /// Features that the question has none of.
+    pub(crate) fn missing(&mut self, count: usize) {
+        self.features.resize(self.features.len() + count, f32::NAN);
+    }
+
     /// A count, on a scale where the small ones are far apart.
-    pub(super) fn count(&mut self, count: f32) {
+    pub(crate) fn count(&mut self, count: f32) {
         self.feature((1.0 + count).ln());
     }
 
     /// A sum or a ratio of relative weights, on a logarithmic scale that keeps its sign.
-    pub(super) fn size(&mut self, size: f64) {
+    pub(crate) fn size(&mut self, size: f64) {
         self.feature((SIZE_GAIN * size).asinh() as f32);
     }
 
     /// How closely two scaled weights agree. Exact agreement says much, and a network is slow to
     /// find it.
-    pub(super) fn gap(&mut self, a: f32, b: f32) {
+    pub(crate) fn gap(&mut self, a: f32, b: f32) {
         self.feature(((a - b).abs() + LEAST_GAP).ln());
     }
 
     /// A guess at the edge's scaled weight, which is a feature too. Guesses past the limit are only
     /// that.
-    pub(super) fn anchor(&mut self, scaled: f32) {
+    pub(crate) fn anchor(&mut self, scaled: f32) {
         self.feature(scaled);
         if let Some(slot) =
             self.anchors.last_mut().and_then(|row| row[..BLEND].get_mut(self.filled))

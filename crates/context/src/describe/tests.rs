@@ -129,8 +129,8 @@ proptest! {
         stored.models = as_edge.stored.models.clone();
         let mut as_pair = Describer::around(without.graph().clone(), stored, &Progress::default()).unwrap();
         as_pair.shapes = as_edge.shapes.clone();
-        let before = description(&as_edge, &Question { ends, edge: Some(edge), attributes: &[], newcomers: &[] });
-        let after = description(&as_pair, &Question { ends, edge: None, attributes: &[], newcomers: &[] });
+        let before = description(&as_edge, &Question { ends, edge: Some(edge), time: f64::NAN, attributes: &[], newcomers: &[] });
+        let after = description(&as_pair, &Question { ends, edge: None, time: f64::NAN, attributes: &[], newcomers: &[] });
         prop_assert_eq!(first_difference(&before, &after), None);
     }
 }

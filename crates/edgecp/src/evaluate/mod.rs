@@ -95,12 +95,13 @@ fn score(
 ) -> Result<Evaluation, Error> {
     let methods: Vec<Method> =
         methods.iter().map(|name| crate::method(name.as_ref())).collect::<Result<_, _>>()?;
-    let folds: Folds = options.folds(rest, &methods).map_err(|error| match error {
-        Error::Method(edgecp_method::Error::TooFewKnown { needed, found }) => {
-            Error::TooFewLeft { needed, found }
-        }
-        other => other,
-    })?;
+    let folds: Folds =
+        options.folds(rest, &methods, crate::Tense::Within).map_err(|error| match error {
+            Error::Method(edgecp_method::Error::TooFewKnown { needed, found }) => {
+                Error::TooFewLeft { needed, found }
+            }
+            other => other,
+        })?;
     if questions.is_empty() {
         return Err(Error::NothingHidden);
     }
@@ -128,7 +129,7 @@ fn unlike_any(
         return Ok(Vec::new());
     }
     // These doubts hardly depend on the method.
-    let model = NO_MODEL.fit(&options.folds(data, &[NO_MODEL])?)?;
+    let model = NO_MODEL.fit(&options.folds(data, &[NO_MODEL], crate::Tense::Within)?)?;
     let questions = questions.to_vec();
     let doubts = questions.iter().filter_map(|question| model.standing(question).doubt());
     let doubts =

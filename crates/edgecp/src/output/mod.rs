@@ -71,13 +71,14 @@ impl Format {
 
 /// Writes answers in [`Format::Csv`], with the columns of [`Model::table`](crate::Model::table).
 pub fn write_csv(answers: &[Answer], out: impl Write) -> io::Result<()> {
-    Format::Csv.write(&table::of_answers(answers, false), out)
+    Format::Csv.write(&table::of_answers(answers, false, "time"), out)
 }
 
 impl crate::Model {
     /// Answers as the columns `source`, `target`, `prediction`, `lower`, `upper` and `guarantee`. The ids are
     /// integers if the graph's were given as such and these are too, and else text.
     pub fn table(&self, answers: &[Answer]) -> Table {
-        table::of_answers(answers, self.data.provenance().integer_ids)
+        let time_name = self.timeline().map_or("time", |timeline| timeline.column().name());
+        table::of_answers(answers, self.data.provenance().integer_ids, time_name)
     }
 }

@@ -3,9 +3,12 @@
 use edgecp_read::AskedRows;
 use edgecp_table::{Column, Table, Values};
 
-use crate::{Answer, Error};
+use crate::{Answer, Error, Time};
 
-pub(super) fn of_answers(answers: &[Answer], has_integer_ids: bool) -> Table {
+/// The ids, the prediction and the bounds, which come before the time.
+const USUAL_COLUMNS: usize = 5;
+
+pub(super) fn of_answers(answers: &[Answer], has_integer_ids: bool, time_name: &str) -> Table {
     let ids = |name: &str, id: for<'a> fn(&'a Answer) -> &'a str| {
         let integer = |id: &str| id.parse::<i64>().ok().filter(|number| number.to_string() == id);
         let integers = || answers.iter().map(id).map(integer).collect::<Option<Vec<_>>>();
@@ -18,7 +21,14 @@ pub(super) fn of_answers(answers: &[Answer], has_integer_ids: bool) -> Table {
         || ids("source", |answer| answer.source),
         || ids("target", |answer| answer.target),
     );
-    let columns = [sources, targets].into_iter().chain(answer_columns(answers));
+    let mut columns: Vec<_> =
+        [sources, targets].into_iter().chain(answer_columns(answers)).collect();
+    if answers.iter().any(|answer| answer.time.is_some()) {
+        let is_taken = columns.iter().any(|column| column.name == time_name);
+        let times = Time::column(answers.iter().map(|answer| answer.time));
+        columns
+            .insert(USUAL_COLUMNS, Column::new(if is_taken { "time" } else { time_name }, times));
+    }
     // Every column has a value for each answer.
     Table::new(columns).unwrap_or_default()
 }

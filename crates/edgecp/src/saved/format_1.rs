@@ -154,7 +154,7 @@ pub(super) fn migrate(file: File) -> Result<new::File, Error> {
     calibration.put(&mut arrays);
     let forecaster = trained.put(&mut arrays);
     let data = data(graph, facts, &weights)?;
-    Ok(new::File { data, settings, trained: pack_trained(forecaster, 1, arrays) })
+    Ok(new::File { data, settings, trained: pack_trained(forecaster, 1, arrays), forecasts: None })
 }
 
 fn data(graph: Graph, facts: Facts, weights: &[f64]) -> Result<new::Data, Error> {
@@ -180,6 +180,7 @@ fn data(graph: Graph, facts: Facts, weights: &[f64]) -> Result<new::Data, Error>
         first_target: graph.first_target,
         ends: [0, 1].map(|end| rows.iter().map(|(_, ends)| ends[end]).collect()),
         weights: by_row(weights),
+        times: None,
         lost_weights: lost.len() as u32,
         edge_attributes: graph.edge_attributes.into_iter().map(by_row_column).collect(),
         node_attributes: graph.node_attributes.into_iter().map(Into::into).collect(),

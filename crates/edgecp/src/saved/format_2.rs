@@ -12,6 +12,8 @@ pub(super) struct File {
     pub data: Data,
     pub settings: Settings,
     pub trained: Trained,
+    /// For a graph over time, the part that answers forecasts.
+    pub forecasts: Option<Trained>,
 }
 
 /// The user's graph.
@@ -26,6 +28,8 @@ pub(super) struct Data {
     pub ends: [Vec<u32>; 2],
     /// Each row's weight, with NaN for a blank.
     pub weights: Vec<f64>,
+    /// Each row's time, in a graph over time.
+    pub times: Option<Column>,
     /// How many of the last rows have NaN for a known weight that a format 1 file did not keep.
     pub lost_weights: u32,
     /// With a value for each row.

@@ -1,26 +1,30 @@
 //! Between a model and the stored types.
 
 use edgecp_graph::{Attribute, AttributeType, EdgeList, Kind, Side, WeightedGraph};
-use edgecp_method::{Array, Arrays, Calibrated, Progress};
+use edgecp_method::{Array, Arrays, Calibrated, Progress, Recipe};
 use edgecp_table::{Categories, Texts};
 
 use super::{RECIPES, format_2 as stored, malformed};
 use crate::screen::LeftOut;
-use crate::{Error, Model, Options, Pairs};
+use crate::{Error, Model, Options, Pairs, Tense};
 
 pub(super) fn pack(model: &Model) -> Result<stored::File, Error> {
-    let not_savable = || Error::NotSavable(model.method().into());
-    let (recipe, arrays) = model.calibrated.store()?.ok_or_else(not_savable)?;
+    let pack_part = |tense: Tense| {
+        let not_savable = || Error::NotSavable(model.method().into());
+        let (recipe, arrays) = model.part(tense)?.store()?.ok_or_else(not_savable)?;
+        Ok::<_, Error>(pack_trained(recipe.name, recipe.number, arrays))
+    };
     Ok(stored::File {
         data: pack_data(&model.data, model.lost_weights),
         settings: stored::Settings {
             method: model.method().into(),
             alpha: model.alpha(),
-            seed: model.seed,
+            seed: model.options.settings().seed,
             left_out: model.left_out.names.clone(),
             giveaways: model.left_out.giveaways.clone(),
         },
-        trained: pack_trained(recipe.name, recipe.number, arrays),
+        trained: pack_part(Tense::Within)?,
+        forecasts: model.graph().timeline().map(|_| pack_part(Tense::Ahead)).transpose()?,
     })
 }
 
@@ -37,7 +41,7 @@ pub(super) fn pack_trained(forecaster: &str, recipe: u32, arrays: Arrays) -> sto
 fn pack_data(data: &WeightedGraph, lost_weights: usize) -> stored::Data {
     let graph = data.graph();
     // Every blank row gets an answer, but one row is enough for a known edge.
-    let mut is_listed = vec![false; graph.edge_count()];
+    let mut is_listed = vec![false; graph.observation_count()];
     let is_needed = |&(_, edge): &(usize, usize)| {
         data.weights()[edge].is_nan() || !std::mem::replace(&mut is_listed[edge], true)
     };
@@ -57,6 +61,9 @@ fn pack_data(data: &WeightedGraph, lost_weights: usize) -> stored::Data {
         first_target: graph.nodes(Side::Target).start,
         ends: [0, 1].map(|end| rows.iter().map(|&row| data.row_ends(row)[end]).collect()),
         weights: by_row(data.weights()),
+        times: graph
+            .timeline()
+            .map(|timeline| pack_column(timeline.column(), by_row(timeline.times()))),
         lost_weights: lost_weights as u32,
         edge_attributes: edge_attributes.collect(),
         node_attributes: node_attributes.collect(),
@@ -75,7 +82,7 @@ fn pack_column(column: &Attribute, values: Vec<f64>) -> stored::Column {
 }
 
 pub(super) fn unpack(file: stored::File, progress: Progress) -> Result<Model, Error> {
-    let stored::File { data, settings, trained } = file;
+    let stored::File { data, settings, trained, forecasts } = file;
     let refusal = |why: String| Error::Bytes(malformed(why));
     let lost_weights = data.lost_weights as usize;
     let data = unpack_data(data).map_err(refusal)?;
@@ -87,33 +94,47 @@ pub(super) fn unpack(file: stored::File, progress: Progress) -> Result<Model, Er
     }
 
     let left_out = LeftOut { names: settings.left_out, giveaways: settings.giveaways };
-    let is_current = |recipe: &&edgecp_method::Recipe| {
-        recipe.name == trained.forecaster && recipe.number == trained.recipe
-    };
-    let Some(&recipe) = RECIPES.iter().find(is_current) else {
+    let parts: Vec<_> = [trained].into_iter().chain(forecasts).collect();
+    let Some(recipes) = parts.iter().map(recipe_of).collect::<Option<Vec<_>>>() else {
         if lost_weights > 0 {
-            let stored::Trained { forecaster, recipe, .. } = trained;
+            let stored::Trained { forecaster, recipe, .. } = &parts[0];
             return Err(refusal(format!("recipe {recipe} of {forecaster:?} is unknown")));
         }
         // What this release would leave out is left out too.
         let mut found = LeftOut::of(&left_out.applied_to(&data), &Pairs::default());
         found.names.extend(left_out.names);
         found.giveaways.extend(left_out.giveaways);
-        let mut model = Model::fit_without(&data, found, &options)?;
+        let mut model = Model::new(data, 0, found, &options)?.fitted_for(&Pairs::default())?;
         model.was_refitted = true;
         return Ok(model);
     };
+    let mut model = Model::new(data, lost_weights, left_out, &options)
+        .map_err(|error| refusal(error.to_string()))?;
+    for ((cell, trained), recipe) in model.parts.iter_mut().zip(parts).zip(recipes) {
+        let restored =
+            Calibrated::restore(model.seen.graph().clone(), recipe, unpack_arrays(trained));
+        *cell = restored
+            .map_err(|error| refusal(error.to_string()))?
+            .with_progress(options.settings().progress)
+            .into();
+    }
+    Ok(model)
+}
+
+/// The recipe by which a part was trained, if this release has it.
+fn recipe_of(trained: &stored::Trained) -> Option<Recipe> {
+    RECIPES
+        .into_iter()
+        .find(|recipe| recipe.name == trained.forecaster && recipe.number == trained.recipe)
+}
+
+fn unpack_arrays(trained: stored::Trained) -> Arrays {
     let unpack = |array| match array {
         stored::Array::F32(values) => Array::F32(values),
         stored::Array::F64(values) => Array::F64(values),
         stored::Array::U32(values) => Array::U32(values),
     };
-    let arrays = Arrays(trained.arrays.into_iter().map(|(name, a)| (name, unpack(a))).collect());
-    let used = left_out.applied_to(&data);
-    let calibrated = Calibrated::restore(used.graph().clone(), recipe, arrays)
-        .map_err(|error| refusal(error.to_string()))?
-        .with_progress(options.settings().progress);
-    Ok(Model::new(data, lost_weights, left_out, calibrated, &options))
+    Arrays(trained.arrays.into_iter().map(|(name, array)| (name, unpack(array))).collect())
 }
 
 /// Builds the graph as any other is built, which checks it.
@@ -129,6 +150,7 @@ fn unpack_data(data: stored::Data) -> Result<WeightedGraph, String> {
     let first_target = data.first_target as usize;
     list.more_nodes =
         [ids.iter().take(first_target).collect(), ids.iter().skip(first_target).collect()];
+    list.times = data.times.map(unpack_column);
     list.attributes = data.edge_attributes.into_iter().map(unpack_column).collect();
 
     let mut built = list.build().map_err(|error| error.to_string())?;

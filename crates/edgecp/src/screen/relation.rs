@@ -134,7 +134,7 @@ fn surroundings(data: &WeightedGraph, rows: &[Question]) -> Vec<Vec<f64>> {
     let direction = |end: usize| if graph.kind() == Kind::Directed { end } else { 0 };
     let mut totals = vec![[[0.0; 2]; 2]; graph.node_count()];
     for edge in data.known_edges() {
-        for (end, node) in graph.ends()[edge as usize].into_iter().enumerate() {
+        for (end, node) in graph.ends_of(edge).into_iter().enumerate() {
             let [sum, count] = &mut totals[node as usize][direction(end)];
             *sum += weights[edge as usize];
             *count += 1.0;
@@ -147,7 +147,7 @@ fn surroundings(data: &WeightedGraph, rows: &[Question]) -> Vec<Vec<f64>> {
                 totals.get(row.ends[end] as usize).map_or([0.0; 2], |all| all[direction(end)]);
             [(sum - own[0]) / (count - own[1] + 1.0), count - own[1]]
         });
-        let reverse = graph.reverse(row.ends).and_then(known);
+        let reverse = graph.reverse_at(row.ends, row.time).and_then(known);
         [
             source[0],
             source[1],

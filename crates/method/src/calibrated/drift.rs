@@ -17,7 +17,7 @@ impl Calibrated {
         if row_order.is_empty() {
             return Ok(false);
         }
-        let mut weights = vec![f64::NAN; self.graph.edge_count()];
+        let mut weights = vec![f64::NAN; self.graph.observation_count()];
         self.fold.iter().for_each(|(edge, weight)| weights[edge as usize] = weight);
         let with_weight =
             |&edge: &u32| Some((edge, *weights.get(edge as usize).filter(|w| !w.is_nan())?));

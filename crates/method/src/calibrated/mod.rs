@@ -40,6 +40,9 @@ pub struct Calibrated {
     random_rows: Vec<u32>,
     /// Whether the blanks lie in one part of the rows, along which the errors drift.
     drifts: bool,
+    /// Whether the questions are forecasts, and if so how many of the fold's rows have each novelty.
+    is_forecast: bool,
+    novelty_counts: [usize; 3],
     support: Support,
     /// The training weights, and all known weights.
     range: Range,
@@ -77,6 +80,8 @@ impl Calibrated {
             random_rows: random_rows.map(|(row, _)| row).collect(),
             dependence: shift.map_or(0.0, |shift| shift.dependence),
             drifts: false,
+            is_forecast: training.is_forecast,
+            novelty_counts: [0; 3],
             support: Support::new(training, &fold),
             range: Range::new(training.weights())?,
             known_range: Range::new([training.weights(), fold.weights.clone()].concat())?,
@@ -85,9 +90,10 @@ impl Calibrated {
             fixed: coverage != Coverage::Guaranteed,
             cache: Cache::default(),
             progress: training.settings.progress.clone(),
-        };
+        }
+        .with_novelty_counts();
         model.interval_without_model(model.alpha)?;
-        model.strata(Peers::Blanks { cold_ends: 0 }, model.alpha)?;
+        model.strata(Peers::Blanks { view: View::default(), group: 0 }, model.alpha)?;
         if let Some(shift) = shift {
             model.drifts = model.errors_drift(&shift.row_order)?;
         }
@@ -112,6 +118,9 @@ impl Calibrated {
         arrays.put("calibration.random_rows", self.random_rows.clone());
         arrays.put("calibration.dependence", [self.dependence]);
         arrays.put("calibration.drifts", [self.drifts]);
+        if self.is_forecast {
+            arrays.put("calibration.is_forecast", [true]);
+        }
         self.support.put(&mut arrays);
         self.range.put(&mut arrays, "calibration.range");
         self.known_range.put(&mut arrays, "calibration.known_range");
@@ -127,7 +136,7 @@ impl Calibrated {
         let edges: Vec<u32> = arrays.take("calibration.edges")?;
         let random_rows: Vec<u32> = arrays.take("calibration.random_rows")?;
         let are_within =
-            are_below(&edges, graph.edge_count()) && are_below(&random_rows, edges.len());
+            are_below(&edges, graph.observation_count()) && are_below(&random_rows, edges.len());
         Error::unless(are_within, "calibration edges")?;
         let weights = arrays.take_exactly("calibration.weights", edges.len())?;
         let importance = arrays
@@ -144,6 +153,8 @@ impl Calibrated {
             random_rows,
             dependence,
             drifts,
+            is_forecast: arrays.has("calibration.is_forecast"),
+            novelty_counts: [0; 3],
             support: Support::take(&mut arrays, &graph)?,
             range: Range::take(&mut arrays, "calibration.range")?,
             known_range: Range::take(&mut arrays, "calibration.known_range")?,
@@ -152,7 +163,8 @@ impl Calibrated {
             cache: Cache::default(),
             progress: Progress::default(),
             graph,
-        })
+        }
+        .with_novelty_counts())
     }
 
     /// The same model, reporting its work to `progress`.
@@ -187,7 +199,9 @@ impl Calibrated {
 
     /// The intervals of edges of the graph.
     pub fn edge_intervals(&self, edges: &[u32], alpha: Alpha) -> Result<Vec<Interval>, Error> {
-        if let Some(&edge) = edges.iter().find(|&&edge| edge as usize >= self.graph.edge_count()) {
+        if let Some(&edge) =
+            edges.iter().find(|&&edge| edge as usize >= self.graph.observation_count())
+        {
             return Err(Error::NoEdge(edge));
         }
         self.intervals(&Questions::about_edges(&self.graph, edges).to_vec(), alpha)
@@ -232,7 +246,8 @@ impl Calibrated {
         let central = self.known_range.central(alpha.get());
         for (interval, standing) in &mut answers {
             let doubt = standing.doubt().filter(|_| !self.fixed);
-            if doubt.is_some() {
+            // A far forecast has grown with its horizon, and still knows its pair.
+            if doubt.is_some_and(|doubt| doubt != Doubt::Horizon) {
                 widen(interval, central);
             }
             // Of such an end the model knows no more than no model does.

@@ -13,7 +13,7 @@ use super::judge::Peers;
 use super::{Calibrated, checked};
 use crate::{Error, Forecaster, View};
 
-/// An edge has zero, one or two cold ends.
+/// An edge has zero, one or two cold ends, and a forecast one of three novelties.
 const GROUPS: usize = 3;
 /// About so many edges calibrate a view, unless the level needs more. They fix its coverage to half a
 /// point, and pairs may come in hundreds of views.
@@ -81,9 +81,9 @@ impl Calibrated {
         }
         let found: BTreeMap<_, _> = match peers {
             Peers::Random(view) => [(peers, self.strata_in(view, alpha)?)].into(),
-            Peers::Blanks { .. } => {
-                let groups = (0..).map(|cold_ends| Peers::Blanks { cold_ends });
-                groups.zip(self.strata_of_blanks(alpha)?.map(Some)).collect()
+            Peers::Blanks { view, .. } => {
+                let groups = (0..).map(|group| Peers::Blanks { view, group });
+                groups.zip(self.strata_of_blanks(view, alpha)?.map(Some)).collect()
             }
         };
         self.cache.at(alpha).strata.extend(&found);
@@ -97,14 +97,13 @@ impl Calibrated {
         }
     }
 
-    fn strata_of_blanks(&self, alpha: Alpha) -> Result<[Strata; GROUPS], Error> {
+    fn strata_of_blanks(&self, view: View, alpha: Alpha) -> Result<[Strata; GROUPS], Error> {
         let importance = |row: usize| self.importance.as_ref().map_or(1.0, |all| all[row]);
         let rows: Vec<_> =
             (0..self.fold.edges.len()).filter(|&row| importance(row) > 0.0).collect();
         let mut groups: [Vec<_>; GROUPS] = Default::default();
-        for (&row, case) in rows.iter().zip(self.cases(&rows, View::default())?) {
-            let ends = self.graph.ends()[self.fold.edges[row] as usize];
-            let group = if self.is_adapted() { self.support.cold(ends).count() } else { 0 };
+        for (&row, case) in rows.iter().zip(self.cases(&rows, view)?) {
+            let group = self.group_of(self.fold.edges[row], view);
             groups[group].push(Scored { importance: importance(row), ..case });
         }
         let strata = calibrate_groups(&groups, self.alpha, self.cautious(alpha, &groups.concat()));
@@ -131,10 +130,11 @@ impl Calibrated {
     fn strata_in(&self, view: View, alpha: Alpha) -> Result<Option<Strata>, Error> {
         let edge = |row: usize| self.fold.edges[row];
         let mut rows = self.rows_drawn_at_random();
-        rows.retain(|&row| view.suits(self.graph.ends()[edge(row) as usize]));
+        rows.retain(|&row| view.suits(self.graph.ends_of(edge(row))));
         let most = ENOUGH_IN_VIEW.max(self.alpha.scores_needed().saturating_mul(2));
         let rows: Vec<_> = rows.iter().copied().step_by((rows.len() / most).max(1)).collect();
         let cases = self.cases(&rows, view)?;
+        let alpha = if self.is_forecast { self.cautious(alpha, &cases) } else { alpha };
         let mut strata = Strata::new(&cases, alpha);
 
         let is_natural =

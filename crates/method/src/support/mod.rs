@@ -1,10 +1,12 @@
 //! What the known edges are like, and so how each question stands to them. No weight enters it.
 
 mod holes;
+mod time;
 
-use edgecp_graph::{Graph, Kind, Question, Scope};
+use edgecp_graph::{Graph, Kind, Question, Scope, Timeline};
 
 use self::holes::{Holes, Values, are_outnumbered};
+pub(crate) use self::time::{Novelty, Recency};
 use crate::{Arrays, Doubt, End, Error, Fold, Training, View, improbable_size};
 
 /// A cold end or an unknown category among random blanks is put down to chance, unless fewer than this
@@ -47,6 +49,8 @@ pub(crate) struct Support {
     node_holes: Holes,
     degrees: Vec<u32>,
     greatest_warm_degree: u32,
+    /// Present for a graph over time.
+    pub recency: Option<Recency>,
 }
 
 /// The chances that an edge is blank, and that it has no training weight, if both fall at random.
@@ -68,7 +72,7 @@ impl Support {
     pub fn new(training: &Training, calibration: &Fold) -> Self {
         let graph = &*training.graph;
         let is_random = training.shift.is_none();
-        let share = |count: usize| count as f64 / graph.edge_count() as f64;
+        let share = |count: usize| count as f64 / graph.observation_count() as f64;
         let chances = Chances {
             blank: share(training.is_blank.iter().filter(|&&is_blank| is_blank).count()),
             untrained: 1.0 - share(training.known().count()),
@@ -87,6 +91,9 @@ impl Support {
             node_holes: Holes::default(),
             degrees: Vec::new(),
             greatest_warm_degree: 0,
+            recency: graph
+                .timeline()
+                .map(|timeline| Recency::new(graph, timeline, is_seen(training))),
         }
         .with_degrees(graph);
         support.meet_cold_ends(graph, calibration, is_random);
@@ -104,14 +111,14 @@ impl Support {
     }
 
     fn with_degrees(self, graph: &Graph) -> Self {
-        let degrees = graph.degrees();
+        let degrees = Scope::All.degrees(graph, 0..graph.observation_count() as u32);
         let warm = degrees.iter().zip(&self.warm).filter(|(_, warm)| warm.contains(&true));
         let greatest_warm_degree = warm.map(|(&degree, _)| degree).max().unwrap_or(0);
         Self { degrees, greatest_warm_degree, ..self }
     }
 
     fn meet_cold_ends(&mut self, graph: &Graph, calibration: &Fold, is_random: bool) {
-        let ends = || calibration.edges.iter().map(|&edge| graph.ends()[edge as usize]);
+        let ends = || calibration.edges.iter().map(|&edge| graph.ends_of(edge));
         let cold_nodes = ends().flat_map(|ends| self.cold(ends).map(move |end| ends[end] as usize));
         let mut met: Vec<_> = cold_nodes.map(|node| self.degrees[node]).collect();
         met.sort_unstable();
@@ -138,7 +145,10 @@ impl Support {
                     Some(_) => self.blank_holes.add_numbers(at, known(), 0.0, &inner),
                     None => self.blank_holes.add_numbers(at, known(), RANDOM_MARGIN, &[]),
                 }
-                self.pair_holes.add_numbers(at, known(), 0.0, &inner);
+                // An attribute that grows with time soon passes its known values, and is seen by its changes.
+                let (margin, inner) =
+                    if training.is_forecast { (RANDOM_MARGIN, &[][..]) } else { (0.0, &inner[..]) };
+                self.pair_holes.add_numbers(at, known(), margin, inner);
                 continue;
             };
             let sizes = category_sizes(categories.len(), column.values().iter().copied());
@@ -212,27 +222,39 @@ impl Support {
         let end = |end: usize| {
             let has_edges = self.degrees.get(question.ends[end] as usize).is_some_and(|&d| d > 0);
             if has_edges && !self.is_strange(question, end) {
-                return End::Linked;
+                End::Linked
+            } else {
+                End::unlinked(graph, question, end)
             }
-            let mut values =
-                (0..graph.node_attributes().len()).map(|c| question.node_value(graph, end, c));
-            if values.all(f64::is_nan) { End::Bare } else { End::New }
         };
-        let mut view = View { ends: [0, 1].map(end), ..View::default() };
+        let mut view = View { ends: [0, 1].map(end), gaps: self.gaps(question), ..View::default() };
+        if view.has_new_end() {
+            return view;
+        }
+        let mut lacks_reverse = is_pair && graph.reverse(question.ends).is_none();
+        let is_like_any_row = !is_pair && self.improbable_degree.is_some();
+        let has_series = graph.timeline().is_some_and(Timeline::has_repeats);
+        if let Some(recency) = self.recency.as_ref().filter(|_| has_series && !is_like_any_row) {
+            view.blackout = recency.blackout(graph, question);
+            lacks_reverse = !recency.sees_reverse(graph, question);
+        }
         let [source, target] = question.ends;
-        view.hides_reverse = is_pair
-            && !view.has_new_end()
-            && graph.kind() == Kind::Directed
-            && source != target
-            && graph.reverse(question.ends).is_none();
+        view.hides_reverse = lacks_reverse && graph.kind() == Kind::Directed && source != target;
+        view
+    }
+
+    /// The [gaps](View::gaps) in a question's attributes, but for those that a blank shares with known edges.
+    pub fn gaps(&self, question: &Question) -> u8 {
+        let is_pair = question.edge.is_none();
+        let mut gaps = 0;
         for (column, (value, &is_usual)) in
             question.attributes.iter().zip(&self.has_gaps).enumerate()
         {
             if value.is_nan() && (is_pair || !is_usual) {
-                view.gaps |= View::gap(column);
+                gaps |= View::gap(column);
             }
         }
-        view
+        gaps
     }
 
     /// An attribute in which a question is like no known edge.
@@ -260,6 +282,7 @@ impl Support {
         self.blank_holes.put(arrays, "support.blank_holes");
         self.pair_holes.put(arrays, "support.pair_holes");
         self.node_holes.put(arrays, "support.node_holes");
+        self.recency.iter().for_each(|recency| recency.put(arrays));
     }
 
     pub fn take(arrays: &mut Arrays, graph: &Graph) -> Result<Self, Error> {
@@ -277,9 +300,21 @@ impl Support {
             node_holes: Holes::take(arrays, "support.node_holes")?,
             degrees: Vec::new(),
             greatest_warm_degree: 0,
+            recency: graph
+                .timeline()
+                .map(|timeline| Recency::take(arrays, graph, timeline))
+                .transpose()?,
         }
         .with_degrees(graph))
     }
+}
+
+/// For each observation, whether a model sees its weight. One for forecasts is shown them all in the end.
+fn is_seen(training: &Training) -> Vec<bool> {
+    let mut is_seen: Vec<_> =
+        training.is_blank.iter().map(|is_blank| training.is_forecast && !is_blank).collect();
+    training.known().for_each(|(edge, _)| is_seen[edge as usize] = true);
+    is_seen
 }
 
 /// How many of the `codes` stand for each of `count` categories, and last for those that the graph lacks.

@@ -94,6 +94,10 @@ fn candidates(
     }
     let is_weight = |c: &usize| weights.contains(c) || names::weight_rank(rows.name(*c)).is_some();
     columns.retain(|column| !is_weight(column));
+    let is_time = |&column: &usize| names::is_time(rows.name(column));
+    if columns.iter().filter(|column| !is_time(column)).count() >= 2 {
+        columns.retain(|column| !is_time(column));
+    }
     if purpose != Purpose::Edges || named != [None; 2] {
         return Ok(columns);
     }

@@ -4,10 +4,12 @@ mod ends;
 pub(crate) mod matrix;
 pub(crate) mod names;
 mod shapes;
+mod time;
 
 use edgecp_graph::{Attribute, AttributeType};
 pub(crate) use ends::{find_ends, find_node_ids};
 use rayon::prelude::*;
+pub(crate) use time::{find_times, named_time, times_like};
 
 use crate::document::{Naming, Rows};
 use crate::error::Fault;
@@ -43,27 +45,31 @@ pub(crate) fn named_weights(rows: &Rows, given: Option<&str>) -> Result<Vec<usiz
     Ok((0..rows.width()).filter(|&column| best.is_some() && rank(column) == best).collect())
 }
 
-/// The column of weights.
+/// The column of weights. It is none of the `taken` ones, and the first two of those are the ends.
 pub(crate) fn find_weight(
     rows: &Rows,
-    ends: [usize; 2],
+    taken: &[usize],
     given: Option<&str>,
 ) -> Result<usize, Problem> {
-    let is_free = |column: &usize| !ends.contains(column);
+    let is_free = |column: &usize| !taken.contains(column);
     let mut candidates: Vec<_> = named_weights(rows, given)?.into_iter().filter(is_free).collect();
     if candidates.is_empty() && given.is_some() {
-        return Err(Problem::malformed("the weight's column holds ids"));
+        return Err(Problem::malformed("the weight's column has another role too"));
     }
     if candidates.is_empty() {
         candidates.extend((0..rows.width()).filter(is_free));
         if rows.naming == Naming::Positions {
-            let after_ids = candidates.iter().find(|&&column| column > ends[0].max(ends[1]));
+            let after_ids = candidates.iter().find(|&&column| column > taken[0].max(taken[1]));
             candidates = after_ids.or(candidates.first()).into_iter().copied().collect();
         }
         candidates.retain(|&column| !names::is_row_number(rows.name(column)));
         let has_number = |&column: &usize| shapes::has_number(rows.values(column));
         if candidates.len() > 1 && candidates.iter().any(has_number) {
             candidates.retain(has_number);
+        }
+        let is_other_than_time = |&column: &usize| !names::is_time(rows.name(column));
+        if candidates.iter().any(is_other_than_time) {
+            candidates.retain(is_other_than_time);
         }
     }
     match candidates[..] {

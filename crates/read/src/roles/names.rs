@@ -12,6 +12,7 @@ const USERS: &str = "user customer reviewer buyer shopper listener viewer reader
 const ITEMS: &str = "item movie film product book song track artist business anime game course";
 /// Names for the weight. One of an earlier group is preferred to any of a later one.
 const WEIGHTS: [&str; 2] = ["weight weights edgeweight", "combinedscore value rating score w"];
+const TIMES: &str = "time date datetime timestamp year quarter month week period";
 const NODES: &str = "id node vertex name";
 const ROW_NUMBERS: &str = "id edgeid eid linkid objectid fid suid rowid row rownumber rownum index idx indexlevel0 \
     unnamed0 no nr";
@@ -93,6 +94,11 @@ pub(crate) fn names_weight(cells: &[String], options: &ReadOptions) -> bool {
         |(at, cell): (usize, &String)| (at > 1 || cell.len() > 1) && weight_rank(cell).is_some();
     cells.len() > 2
         && (holds(cells, options.weight.as_deref()) || cells.iter().enumerate().any(is_weight))
+}
+
+/// Whether a name is usual for times.
+pub(crate) fn is_time(name: &str) -> bool {
+    is_among(name, TIMES)
 }
 
 /// How far down the list of names for a node table's id column a name is.

@@ -2,7 +2,7 @@
 
 use edgecp_table::{Categories, DateTime};
 use jiff::Timestamp;
-use jiff::civil::{Date, Time, date};
+use jiff::civil::{Date, ISOWeekDate, Time, Weekday, date};
 use jiff::fmt::strtime::BrokenDownTime;
 use jiff::tz::Offset;
 use rayon::prelude::*;
@@ -78,7 +78,25 @@ fn parse(cell: &str, order: DateOrder) -> Option<DateTime> {
     let cell = cell.strip_suffix(" UTC").unwrap_or(cell);
     let time_alone = || Some(date(1970, 1, 1).to_datetime(parse_time(cell)?));
     let written = || parse_written(without_weekday(cell), order);
-    parse_iso(cell).or_else(written).or_else(|| parse_month(cell)).or_else(time_alone)
+    let longer = || parse_month(cell).or_else(|| parse_week(cell)).or_else(|| parse_quarter(cell));
+    parse_iso(cell).or_else(written).or_else(longer).or_else(time_alone)
+}
+
+/// An ISO week, such as `2020-W48`, stands for its Monday.
+fn parse_week(cell: &str) -> Option<DateTime> {
+    let (year, week) = cell.split_once(['W', 'w'])?;
+    let year =
+        year.trim_end_matches(['-', ' ']).parse().ok().filter(|year| MONTH_YEARS.contains(year))?;
+    Some(ISOWeekDate::new(year, week.parse().ok()?, Weekday::Monday).ok()?.date().into())
+}
+
+/// A quarter, such as `2020Q4` or `Q4 2020`, stands for its first day.
+fn parse_quarter(cell: &str) -> Option<DateTime> {
+    let (before, after) = cell.split_once(['Q', 'q'])?;
+    let (quarter, after) = after.split_at_checked(1)?;
+    let year = [before, after].concat().trim_matches(['-', ' ', '/']).parse().ok();
+    let year = year.filter(|year| MONTH_YEARS.contains(year))?;
+    Some(Date::new(year, 3 * quarter.parse::<i8>().ok()? - 2, 1).ok()?.into())
 }
 
 fn without_weekday(cell: &str) -> &str {

@@ -1,0 +1,297 @@
+//! The description of a pair at one time: its own series, what its ends and the whole graph have been doing,
+//! and the graph around it.
+//!
+//! A gap inside the history looks both ways. A forecast sees only what is at least its horizon earlier.
+
+mod around;
+mod attributes;
+mod history;
+mod own;
+mod seasons;
+mod snapshots;
+#[cfg(test)]
+mod tests;
+mod totals;
+
+use std::sync::Arc;
+
+use edgecp_graph::{Clock, Generator, Graph, Kind, Question};
+use edgecp_method::{Arrays, Blackout, Error, Period, Progress, View};
+use edgecp_train::Encoding;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use self::history::{Habits, History};
+use self::snapshots::Snapshots;
+use crate::describe::{Rows, lane_in};
+use crate::description::Describe;
+use crate::lesson::Lesson;
+use crate::transform::Transform;
+
+/// The share of the examples for forecasts that have the shortest horizon, which is asked for most.
+const SHORTEST_SHARE: f64 = 0.3;
+/// The share of the examples that lack something whose pair has no history at all.
+const NEW_PAIR_SHARE: f64 = 0.3;
+/// What such examples see of their period, with each entry as likely.
+const PERIODS: [Period; 4] = [Period::Seen, Period::Seen, Period::WithoutEnds, Period::Hidden];
+
+#[derive(Debug)]
+pub(crate) struct TimeDescriber {
+    graph: Arc<Graph>,
+    clock: Clock,
+    transform: Transform,
+    /// The scaled weights that are seen, and those that are trained on.
+    scaled_weights: Vec<f32>,
+    targets: Vec<f32>,
+    history: History,
+    snapshots: Snapshots,
+    encodings: Arc<Vec<Encoding>>,
+    /// For forecasts, the horizons that are trained for. For gaps there are none.
+    horizons: Vec<f32>,
+}
+
+/// A question's place in time, and what it sees from there.
+#[derive(Clone, Copy)]
+struct Moment {
+    at: f32,
+    /// The latest position that a forecast sees.
+    cutoff: Option<f32>,
+    /// The pair's own rows are seen up to the first position, and from the second.
+    own: [f32; 2],
+    /// The pair's edge and its reverse, if the graph has them.
+    edges: [Option<u32>; 2],
+    view: View,
+}
+
+impl TimeDescriber {
+    pub fn fit(
+        graph: Arc<Graph>,
+        transform: Transform,
+        scaled_weights: Vec<f32>,
+        is_forecast: bool,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
+        let habits = Habits::of(&graph, &scaled_weights)?;
+        let mut targets = scaled_weights.clone();
+        if let Some(timeline) = graph.timeline().filter(|_| is_forecast) {
+            // The first rows have no past to learn from, which matters unless they are most of the rows.
+            let shortest = Blackout::horizons(timeline)[0];
+            let positions = timeline.positions();
+            let known =
+                || positions.iter().zip(&scaled_weights).filter(|(_, scaled)| scaled.is_finite());
+            if 4 * known().filter(|&(&at, _)| at >= shortest).count() >= known().count() {
+                targets
+                    .iter_mut()
+                    .zip(&positions)
+                    .filter(|&(_, &at)| at < shortest)
+                    .for_each(|(target, _)| *target = f32::NAN);
+            }
+        }
+        Self::new(graph, transform, [scaled_weights, targets], habits, is_forecast, None, progress)
+    }
+
+    /// `earlier` are snapshots of the training weights, of which those that still hold are kept.
+    fn new(
+        graph: Arc<Graph>,
+        transform: Transform,
+        [scaled_weights, targets]: [Vec<f32>; 2],
+        habits: Habits,
+        is_forecast: bool,
+        earlier: Option<&Snapshots>,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
+        let timeline = graph.timeline().ok_or(Error::Inconsistent("times"))?;
+        let history =
+            History::new(&graph, timeline, &scaled_weights, habits, is_forecast, progress)?;
+        let snapshots = match is_forecast {
+            true => {
+                Snapshots::for_forecasts(&graph, &history, &targets, transform, earlier, progress)?
+            }
+            false => Snapshots::for_gaps(&graph, &history, transform, progress)?,
+        };
+        Ok(Self {
+            clock: *timeline.clock(),
+            encodings: Arc::new(graph.edge_attributes().iter().map(Encoding::of).collect()),
+            horizons: if is_forecast { Blackout::horizons(timeline) } else { Vec::new() },
+            graph,
+            transform,
+            scaled_weights,
+            targets,
+            history,
+            snapshots,
+        })
+    }
+
+    pub fn take(arrays: &mut Arrays, graph: Arc<Graph>) -> Result<Self, Error> {
+        let mut take = |name| arrays.take_exactly::<f32>(name, graph.observation_count());
+        let weights = [take("scaled_weights")?, take("targets")?];
+        Error::unless(!weights.iter().flatten().any(|scaled| scaled.is_infinite()), "weights")?;
+        let [is_forecast] = arrays.take_fixed("is_forecast")?;
+        let (transform, habits) = (Transform::take(arrays)?, Habits::take(arrays)?);
+        Self::new(graph, transform, weights, habits, is_forecast, None, &Progress::default())
+    }
+
+    fn is_forecast(&self) -> bool {
+        !self.horizons.is_empty()
+    }
+
+    fn has_repeats(&self) -> bool {
+        self.graph.observation_count() > self.graph.edge_count()
+    }
+
+    fn moment(&self, question: &Question, view: View) -> Moment {
+        let at = self.clock.position(question.time) as f32;
+        // An observation stands in for a forecast at the view's horizon, and a true forecast sees all.
+        let cutoff = self.is_forecast().then(|| match question.edge {
+            Some(_) => at - view.blackout.periods_ahead(&self.horizons),
+            None => self.history.end,
+        });
+        let sees_own = self.has_repeats() && !view.has_new_end();
+        let [before, after] = view
+            .blackout
+            .pair
+            .map(|class| Blackout::distance(if sees_own { class } else { Blackout::ALL }));
+        let own = match cutoff {
+            Some(cutoff) => [cutoff.min(at - before), f32::INFINITY],
+            None => [(at - before).min(at.next_down()), (at + after).max(at.next_up())],
+        };
+        let edge = question
+            .edge
+            .map(|own| self.graph.edge_of(own))
+            .or_else(|| self.graph.edge(question.ends));
+        Moment { at, cutoff, own, edges: [edge, self.graph.reverse(question.ends)], view }
+    }
+
+    /// How far ahead a forecast lies, as far as the networks have met that.
+    fn ahead(&self, moment: &Moment) -> f32 {
+        let ahead = moment.cutoff.map(|cutoff| moment.at - cutoff);
+        let limits = self.horizons.first().zip(self.horizons.last());
+        ahead
+            .zip(limits)
+            .map_or(0.0, |(ahead, (&shortest, &longest))| ahead.max(shortest).min(longest))
+    }
+}
+
+impl Describe for TimeDescriber {
+    fn graph(&self) -> &Arc<Graph> {
+        &self.graph
+    }
+
+    fn transform(&self) -> &Transform {
+        &self.transform
+    }
+
+    fn targets(&self) -> &[f32] {
+        &self.targets
+    }
+
+    fn describe(&self, question: &Question, view: View, rows: &mut Rows) {
+        let moment = self.moment(question, view);
+        rows.begin(lane_in(&self.graph, question.ends));
+        let around = self.around(question, &moment);
+        let level = self.describe_own(&moment, &around, rows);
+        self.describe_around(&around, &moment, level, rows);
+        self.describe_seasons(&moment, &around, level, rows);
+        if self.graph.kind() == Kind::Directed {
+            self.describe_reverse(&moment, level, rows);
+        }
+        self.describe_attributes(question, &moment, rows);
+        rows.feature(if self.is_forecast() {
+            self.ahead(&moment).ln()
+        } else {
+            moment.at / self.history.end.max(1.0)
+        });
+        // Where pairs have histories of their own, the graph adds nothing but noise.
+        if view.is_lacking() || self.history.habits.has_new_pairs {
+            self.snapshots.describe(question, &moment, rows);
+        }
+    }
+
+    fn without(
+        &self,
+        observations: &[u32],
+        progress: &Progress,
+    ) -> Result<Option<Box<dyn Describe>>, Error> {
+        let Some(timeline) = self.graph.timeline().filter(|_| !self.is_forecast()) else {
+            return Ok(None);
+        };
+        let mut scaled_weights = self.scaled_weights.clone();
+        observations.iter().for_each(|&at| scaled_weights[at as usize] = f32::NAN);
+        let history = History::new(
+            &self.graph,
+            timeline,
+            &scaled_weights,
+            self.history.habits,
+            false,
+            progress,
+        )?;
+        Ok(Some(Box::new(Self {
+            graph: self.graph.clone(),
+            snapshots: self.snapshots.with_history(&history, progress)?,
+            history,
+            scaled_weights,
+            targets: Vec::new(),
+            encodings: self.encodings.clone(),
+            horizons: Vec::new(),
+            ..*self
+        })))
+    }
+
+    fn put(&self, arrays: &mut Arrays) {
+        self.transform.put(arrays);
+        self.history.habits.put(arrays);
+        arrays.put("scaled_weights", self.scaled_weights.clone());
+        arrays.put("targets", self.targets.clone());
+        arrays.put("is_forecast", [self.is_forecast()]);
+    }
+
+    fn observing(
+        &self,
+        weights: &[f64],
+        progress: &Progress,
+    ) -> Result<Option<Box<dyn Describe>>, Error> {
+        Error::unless(self.is_forecast() && weights.len() == self.targets.len(), "weights")?;
+        let scaled_weights = weights.iter().map(|&weight| self.transform.scaled(weight)).collect();
+        let weights = [scaled_weights, self.targets.clone()];
+        let Self { graph, transform, history, snapshots, .. } = self;
+        Ok(Some(Box::new(Self::new(
+            graph.clone(),
+            *transform,
+            weights,
+            history.habits,
+            true,
+            Some(snapshots),
+            progress,
+        )?)))
+    }
+
+    fn draw_view(&self, lesson: Lesson, observation: u32, random: &mut Generator) -> View {
+        let mut view = lesson.draw_view(&self.graph, random);
+        let is_lacking = matches!(lesson, Lesson::Lacking);
+        if is_lacking && (self.is_forecast() || self.has_repeats()) {
+            view.hides_reverse &= !self.is_forecast() && random.random_bool(0.5);
+            if let Some(timeline) = self.graph.timeline().filter(|_| !self.is_forecast()) {
+                let classes = Blackout::distance_classes(timeline);
+                let class =
+                    |_| Some(random.random_range(0..=classes)).filter(|&class| class < classes);
+                view.blackout.pair = [0; 2].map(class).map(|class| class.unwrap_or(Blackout::ALL));
+                view.blackout.period = PERIODS.choose(random).copied().unwrap_or_default();
+            }
+            if !view.is_lacking() || random.random_bool(NEW_PAIR_SHARE) {
+                view.blackout.pair = [Blackout::ALL; 2];
+            }
+        }
+        if self.is_forecast() && !random.random_bool(SHORTEST_SHARE) {
+            let at = self.clock.position(self.graph.time_of(observation)) as f32;
+            let possible = self.horizons.partition_point(|&horizon| horizon <= at).max(1);
+            view.blackout.horizon = random.random_range(0..possible) as u8;
+        }
+        view
+    }
+
+    /// Past the longest horizon, errors are taken to grow as a random walk's do.
+    fn stretch(&self, question: &Question) -> f32 {
+        let ahead = self.clock.position(question.time) as f32 - self.history.end;
+        self.horizons.last().map_or(1.0, |longest| (ahead / longest).max(1.0).sqrt())
+    }
+}
