@@ -1,6 +1,9 @@
-//! Folds for forecasts: the latest known rows calibrate, and the earlier ones train.
+//! Folds for forecasts: the latest known rows calibrate.
+//!
+//! A long history keeps all of those from training. A short one cannot spare its latest periods, so there
+//! only some pairs' rows calibrate, and the other pairs' train.
 
-use edgecp_graph::{Graph, Split, generator};
+use edgecp_graph::{Graph, Split, Timeline, generator};
 use edgecp_method::{Error, Shift};
 use rand::seq::SliceRandom;
 
@@ -8,8 +11,11 @@ use crate::{FEWEST, HELD_OUT_ONE_IN, Plan, USUAL_ONE_IN, refuse_too_few, without
 
 /// The rows of a time are held out together, unless that takes more than one known row in this many.
 const MOST_ONE_IN: usize = 3;
-/// Of the rows that are held out no more than this many calibrate, since each horizon describes them anew.
-const MOST_SCORED: usize = 6000;
+/// No more than this many rows calibrate, since each horizon describes them anew.
+const MOST_SCORED: usize = 4000;
+/// In a short history this share of the latest rows calibrates, but at least so many.
+const SCORED_SHARE: f64 = 0.4;
+const FEWEST_SCORED: usize = 500;
 /// How strongly the misses of one period go together. A holiday or a crisis moves all pairs at once.
 const PERIOD_CORRELATION: f64 = 0.02;
 /// Rows in more periods than this are worth no more, since nearby periods are alike too.
@@ -40,9 +46,19 @@ impl Plan {
         }
         held_out.extend(at_first_time);
 
+        // The rows of one pair stay together, so that the other pairs' series are whole.
+        let mut pairs: Vec<_> = (0..graph.edge_count() as u32).collect();
+        pairs.shuffle(random);
+        held_out.shuffle(random);
+        let mut scored = MOST_SCORED.max(2 * needed);
+        if !graph.timeline().is_some_and(Timeline::is_long) {
+            let share = (SCORED_SHARE * held_out.len() as f64) as usize;
+            scored = scored.min(share.max(FEWEST_SCORED).max(needed));
+            held_out.sort_by_cached_key(|&at| pairs[graph.edge_of(at) as usize]);
+            held_out.truncate(scored);
+        }
         let mut split = Split::random(&without(known, &held_out), 0, 0, seed);
-        split.calibration =
-            held_out.partial_shuffle(random, MOST_SCORED.max(2 * needed)).0.to_vec();
+        split.calibration = held_out.into_iter().take(scored).collect();
         split.calibration.sort_unstable();
         let periods = graph.timeline().map_or(0.0, |timeline| {
             timeline.clock().position(timeline.span()[1]) - timeline.clock().position(first_time)

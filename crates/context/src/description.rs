@@ -7,6 +7,7 @@ use edgecp_graph::{Generator, Graph, Question, Questions};
 use edgecp_method::{Arrays, Error, Progress, View};
 
 use crate::describe::Rows;
+use crate::head::QUANTILES;
 use crate::lesson::Lesson;
 use crate::transform::Transform;
 
@@ -45,8 +46,18 @@ pub(crate) trait Describe: Debug + Send + Sync {
         lesson.draw_view(self.graph(), random)
     }
 
-    /// The factor by which a question's errors exceed those of the nearest ones that were trained on.
-    fn stretch(&self, _question: &Question) -> f32 {
+    /// The networks' quantiles for a question, with what they cannot have learned. `blend` is its linear estimate.
+    fn hedged(
+        &self,
+        _question: &Question,
+        quantiles: [f32; QUANTILES],
+        _blend: f32,
+    ) -> [f32; QUANTILES] {
+        quantiles
+    }
+
+    /// The share of the usual epochs that its networks train for.
+    fn epoch_share(&self) -> f32 {
         1.0
     }
 

@@ -15,6 +15,8 @@ const VECTORS_PER_EDGE: f64 = 0.4;
 pub(crate) struct Effort {
     pub most_examples: usize,
     pub fewest_epochs: usize,
+    /// The share of the epochs that the number of examples would call for.
+    pub epoch_share: f32,
     /// The 64-byte vectors that one side's node factors may take.
     pub factor_vectors: usize,
     /// Whether positions and a matrix's estimates are made where they suit the graph.
@@ -25,6 +27,7 @@ impl Effort {
     pub const UNLIMITED: Self = Self {
         most_examples: usize::MAX,
         fewest_epochs: UNABRIDGED_EPOCHS,
+        epoch_share: 1.0,
         factor_vectors: usize::MAX,
         has_dense_models: true,
     };
@@ -35,7 +38,7 @@ impl Effort {
             most_examples: MOST_EXAMPLES,
             fewest_epochs: FEWEST_EPOCHS,
             factor_vectors,
-            has_dense_models: true,
+            ..Self::UNLIMITED
         }
     }
 }

@@ -48,6 +48,7 @@ impl Ensemble {
         };
         let own_rows: Vec<_> = (0..parts).map(outside).collect();
         let loss = Loss::new(describer.transform().emphasis());
+        let effort = Effort { epoch_share: describer.epoch_share(), ..effort };
         let networks = learn(&examples, &own_rows, &loss, settings, effort)?;
         Ok(Self { inputs: examples.inputs, networks })
     }

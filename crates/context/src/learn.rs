@@ -74,7 +74,7 @@ impl Hyperparameters {
     fn new(examples: usize, effort: Effort) -> Self {
         let size = examples as f32 / BASE_EXAMPLES;
         let batch = (BASE_BATCH * size.cbrt()) as usize;
-        let epochs = (BASE_EPOCHS / size.cbrt()).round() as usize;
+        let epochs = (effort.epoch_share * BASE_EPOCHS / size.cbrt()).round() as usize;
         Self {
             size: match size {
                 ..MEDIUM_FROM => SMALL,

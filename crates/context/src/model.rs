@@ -10,11 +10,10 @@ use edgecp_method::{
 };
 use rand::RngExt;
 
-use crate::describe::{Describer, Rows};
+use crate::describe::{BLEND, Describer, Rows};
 use crate::description::Describe;
 use crate::effort::Effort;
 use crate::ensemble::Ensemble;
-use crate::head::MEDIAN;
 use crate::lesson::Lesson;
 use crate::time::TimeDescriber;
 use crate::transform::Transform;
@@ -218,11 +217,10 @@ impl Forecaster for InView<'_> {
         let unlikeness = if self.view == View::default() { *unlikeness } else { 0.0 };
         let windows = Windows::new(describer.transform(), range, penalty_share(unlikeness));
         let quantiles = self.ensemble.quantiles(&mut rows, &only);
-        let ladder = |((quantiles, beyond), question): (([f32; _], f32), &Question)| {
-            let (median, stretch) = (quantiles[MEDIAN], describer.stretch(question));
-            let stretched = |quantile: f32| quantile + (stretch - 1.0) * (quantile - median);
-            windows.ladder(quantiles.map(stretched), beyond)
+        let ladder = |(row, quantiles): (usize, _)| {
+            let quantiles = describer.hedged(&questions[row], quantiles, rows.anchors[row][BLEND]);
+            windows.ladder(quantiles, rows.beyond[row])
         };
-        Ok(quantiles.into_iter().zip(rows.beyond).zip(questions).map(ladder).collect())
+        Ok(quantiles.into_iter().enumerate().map(ladder).collect())
     }
 }

@@ -152,62 +152,72 @@ impl TimeDescriber {
         level: f32,
         rows: &mut Rows,
     ) {
-        for others in &around.along {
-            self.describe_weights(others, moment, rows);
+        let mut nearest_change = None;
+        for ticks in self.stretches(moment) {
+            let whole = around.whole.within(ticks.clone());
+            let ends = around.along.each_ref().map(|others| others.within(ticks.clone()));
+            let beyond_whole = ends.map(|end| end.mean_change() - whole.mean_change());
+            rows.features(beyond_whole.map(|change| self.in_steps(change)));
+            if self.sees_whole {
+                rows.feature(self.in_steps(whole.mean_change()));
+            }
+            if nearest_change.is_none() {
+                nearest_change = Some(whole.mean_change() + beyond_whole[0] + beyond_whole[1]);
+                self.describe_period(around, ticks, ends, whole, rows);
+            }
         }
-        let [source, target] =
-            around.along.each_ref().map(|others| self.describe_changes(others, moment, rows));
-        let whole = self.describe_changes(&around.whole, moment, rows);
-        rows.anchor(level + source + target - whole);
-        rows.feature(around.whole.within(around.whole.nearest(WHOLE_ROWS)).mean());
+        rows.anchor(level + nearest_change.unwrap_or(0.0));
+        for others in &around.along {
+            rows.anchor(others.within(others.nearest(ROW_COUNTS[1])).mean());
+        }
+        if self.needs_graph(moment.view) {
+            self.describe_weights(around, moment, rows);
+        }
+    }
+
+    /// How busy and how unsettled the nearest stretch of time is.
+    fn describe_period(
+        &self,
+        around: &Around,
+        ticks: RangeInclusive<i32>,
+        ends: [Totals; 2],
+        whole: Totals,
+        rows: &mut Rows,
+    ) {
+        for totals in ends.into_iter().chain(self.sees_whole.then_some(whole)) {
+            rows.feature(totals.mean_surprise());
+            rows.count(totals.count as f32);
+        }
+        for others in around.against.iter().flatten() {
+            rows.feature(
+                self.in_steps(others.within(ticks.clone()).mean_change() - whole.mean_change()),
+            );
+        }
+    }
+
+    /// The weights themselves, which say most about a pair that has none of its own.
+    fn describe_weights(&self, around: &Around, moment: &Moment, rows: &mut Rows) {
+        let now = self.tick(moment.cutoff.unwrap_or(moment.at)) as f32;
+        let oldest = self.history.end * self.history.ticks_in_period;
+        for others in &around.along {
+            let nearest = ROW_COUNTS.map(|count| others.nearest(count));
+            let [last, few, more] = nearest.clone().map(|ticks| others.within(ticks));
+            let ever = others.ever();
+            rows.features([last.mean(), more.mean(), ever.mean()]);
+            rows.features([few.deviation(), more.deviation(), ever.deviation()]);
+            rows.count(ever.count as f32);
+            for ticks in &nearest[..2] {
+                let age = (now - *ticks.start() as f32).min(oldest).max(0.0);
+                rows.count(if ever.count > 0.0 { age } else { f32::NAN });
+            }
+        }
         for others in around.against.iter().flatten() {
             let ever = others.ever();
             rows.features([others.within(others.nearest(ROW_COUNTS[1])).mean(), ever.mean()]);
             rows.count(ever.count as f32);
-            let nearest =
-                self.stretches(moment).next().map(|ticks| others.within(ticks)).unwrap_or_default();
-            rows.feature(self.in_steps(nearest.mean_change()));
         }
-    }
-
-    fn describe_weights(&self, others: &Others, moment: &Moment, rows: &mut Rows) {
-        let nearest = ROW_COUNTS.map(|count| others.nearest(count));
-        let [last, few, more] = nearest.clone().map(|ticks| others.within(ticks));
-        let ever = others.ever();
-        rows.feature(last.mean());
-        rows.anchor(few.mean());
-        rows.features([
-            more.mean(),
-            ever.mean(),
-            few.deviation(),
-            more.deviation(),
-            ever.deviation(),
-        ]);
-        rows.count(ever.count as f32);
-        let now = self.tick(moment.cutoff.unwrap_or(moment.at)) as f32;
-        for ticks in &nearest[..2] {
-            rows.count(if ever.count > 0.0 {
-                (now - *ticks.start() as f32)
-                    .min(self.history.end * self.history.ticks_in_period)
-                    .max(0.0)
-            } else {
-                f32::NAN
-            });
+        if self.sees_whole {
+            rows.feature(around.whole.within(around.whole.nearest(WHOLE_ROWS)).mean());
         }
-    }
-
-    /// Returns the mean change in the nearest stretch.
-    fn describe_changes(&self, others: &Others, moment: &Moment, rows: &mut Rows) -> f32 {
-        let mut nearest = None;
-        for ticks in self.stretches(moment) {
-            let totals = others.within(ticks);
-            rows.feature(self.in_steps(totals.mean_change()));
-            if nearest.is_none() {
-                rows.feature(totals.mean_surprise());
-                rows.count(totals.count as f32);
-            }
-            nearest.get_or_insert(totals.mean_change());
-        }
-        nearest.unwrap_or(0.0)
     }
 }

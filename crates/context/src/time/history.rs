@@ -9,13 +9,17 @@ use super::totals::{AllSeries, Totals};
 /// The ticks in a period, where times are not regular. Where they are, a tick is a period.
 const IRREGULAR_TICKS: f32 = 32.0;
 /// In a pair's usual weight, each row counts this much of the next nearer one.
-const LEVEL_DECAY: f32 = 0.7;
+pub(super) const LEVEL_DECAY: f32 = 0.7;
 /// The same in the size of its usual change, which needs more rows.
 const VARIANCE_DECAY: f32 = 0.9;
 /// A change counts as at most this many of its pair's usual ones, so that one wild row moves no mean.
 const REACH: f32 = 3.0;
-/// No pair is taken to have less than this share of the typical variance, lest one that never moves decide all.
-const LEAST_VARIANCE_SHARE: f32 = 0.05;
+/// No pair is taken to have less than this share of the typical variance, lest one that hardly moves decide all.
+const LEAST_VARIANCE_SHARE: f32 = 0.3;
+/// A smaller change is none. A weight that stays on a floor says nothing of how the others move.
+const ROUNDING: f32 = 1e-5;
+/// A change counts by the exponential of this times its pair's scaled weight, since large pairs matter most.
+const SIZE_POWER: f32 = 0.5;
 /// Enough successive rows to know the typical step between them, which is never taken for less than the second.
 const SAMPLE: usize = 100_000;
 const LEAST_STEP: f32 = 1e-3;
@@ -186,7 +190,9 @@ fn row_totals(points: &[Point], others: &[[f32; 2]], step: f32) -> impl Iterator
             let change = point.scaled - sum / mass;
             let variance = squares / count + LEAST_VARIANCE_SHARE * typical;
             let limited = change.max(-REACH * variance.sqrt()).min(REACH * variance.sqrt());
-            totals.mass = (typical / variance).into();
+            let size = (SIZE_POWER * (sum / mass).min(REACH)).exp();
+            totals.mass =
+                if change.abs() < ROUNDING { 0.0 } else { (size * typical / variance).into() };
             totals.change = totals.mass * f64::from(limited);
             totals.surprise = (limited.abs() / variance.sqrt()).into();
             squares = VARIANCE_DECAY * squares + change * change;

@@ -5,6 +5,7 @@
 
 mod around;
 mod attributes;
+mod hedge;
 mod history;
 mod own;
 mod seasons;
@@ -25,6 +26,7 @@ use self::history::{Habits, History};
 use self::snapshots::Snapshots;
 use crate::describe::{Rows, lane_in};
 use crate::description::Describe;
+use crate::head::QUANTILES;
 use crate::lesson::Lesson;
 use crate::transform::Transform;
 
@@ -32,6 +34,8 @@ use crate::transform::Transform;
 const SHORTEST_SHARE: f64 = 0.3;
 /// The share of the examples that lack something whose pair has no history at all.
 const NEW_PAIR_SHARE: f64 = 0.3;
+/// Forecasts from a short history train for this share of the usual epochs, and are better for it.
+const SHORT_EPOCH_SHARE: f32 = 0.4;
 /// What such examples see of their period, with each entry as likely.
 const PERIODS: [Period; 4] = [Period::Seen, Period::Seen, Period::WithoutEnds, Period::Hidden];
 
@@ -48,6 +52,10 @@ pub(crate) struct TimeDescriber {
     encodings: Arc<Vec<Encoding>>,
     /// For forecasts, the horizons that are trained for. For gaps there are none.
     horizons: Vec<f32>,
+    /// Whether the whole graph's changes are features. For forecasts that takes a long history.
+    sees_whole: bool,
+    /// If not, the deviation of the whole graph's level over each horizon.
+    shocks: Vec<f32>,
 }
 
 /// A question's place in time, and what it sees from there.
@@ -109,10 +117,14 @@ impl TimeDescriber {
             }
             false => Snapshots::for_gaps(&graph, &history, transform, progress)?,
         };
+        let horizons = if is_forecast { Blackout::horizons(timeline) } else { Vec::new() };
+        let sees_whole = !is_forecast || timeline.is_long();
         Ok(Self {
+            shocks: if sees_whole { Vec::new() } else { hedge::shocks(&history, &horizons) },
+            sees_whole,
             clock: *timeline.clock(),
             encodings: Arc::new(graph.edge_attributes().iter().map(Encoding::of).collect()),
-            horizons: if is_forecast { Blackout::horizons(timeline) } else { Vec::new() },
+            horizons,
             graph,
             transform,
             scaled_weights,
@@ -137,6 +149,11 @@ impl TimeDescriber {
 
     fn has_repeats(&self) -> bool {
         self.graph.observation_count() > self.graph.edge_count()
+    }
+
+    /// Whether a view's pairs may lack a history. Where they have one, the graph adds nothing but noise.
+    fn needs_graph(&self, view: View) -> bool {
+        view.is_lacking() || self.history.habits.has_new_pairs
     }
 
     fn moment(&self, question: &Question, view: View) -> Moment {
@@ -201,8 +218,7 @@ impl Describe for TimeDescriber {
         } else {
             moment.at / self.history.end.max(1.0)
         });
-        // Where pairs have histories of their own, the graph adds nothing but noise.
-        if view.is_lacking() || self.history.habits.has_new_pairs {
+        if self.needs_graph(view) {
             self.snapshots.describe(question, &moment, rows);
         }
     }
@@ -233,6 +249,7 @@ impl Describe for TimeDescriber {
             targets: Vec::new(),
             encodings: self.encodings.clone(),
             horizons: Vec::new(),
+            shocks: Vec::new(),
             ..*self
         })))
     }
@@ -289,9 +306,24 @@ impl Describe for TimeDescriber {
         view
     }
 
-    /// Past the longest horizon, errors are taken to grow as a random walk's do.
-    fn stretch(&self, question: &Question) -> f32 {
-        let ahead = self.clock.position(question.time) as f32 - self.history.end;
-        self.horizons.last().map_or(1.0, |longest| (ahead / longest).max(1.0).sqrt())
+    fn hedged(
+        &self,
+        question: &Question,
+        mut quantiles: [f32; QUANTILES],
+        blend: f32,
+    ) -> [f32; QUANTILES] {
+        if !self.sees_whole && self.has_repeats() {
+            quantiles = self.leaning(quantiles, blend);
+        }
+        // An observation that stands in for a forecast has met its period's shock in calibration.
+        if self.is_forecast() && question.edge.is_none() {
+            quantiles = self
+                .widened(quantiles, self.clock.position(question.time) as f32 - self.history.end);
+        }
+        quantiles
+    }
+
+    fn epoch_share(&self) -> f32 {
+        if self.sees_whole { 1.0 } else { SHORT_EPOCH_SHARE }
     }
 }

@@ -111,7 +111,8 @@ impl TimeDescriber {
         }
         let all = || sides.iter().flat_map(Side::values);
         let count = all().count() as f32;
-        rows.count(count);
+        // A larger count would only tell a forecast how late in the history it is.
+        rows.count(count.min(FEW as f32));
         rows.feature(
             (all().map(|value| (value - slow).abs()).sum::<f32>() / (count - 1.0) + floor).ln(),
         );

@@ -16,8 +16,10 @@ const LONGEST: usize = 370;
 /// Seasons are looked for in about so many rows, and a length needs so many pairs of rows that far apart.
 const SAMPLE: usize = 30_000;
 const LEAST_COMPARED: f32 = 100.0;
-/// Rows a season apart must differ by this share less than those of some shorter distance.
-const LEAST_DIP: f32 = 0.06;
+/// Rows a season apart must differ by this share less than those from half a season apart, and by so many
+/// standard errors more.
+const LEAST_DIP: f32 = 0.05;
+const STANDARD_ERRORS: f32 = 4.0;
 /// The shortest season is taken that has this share of the deepest dip, since its multiples dip too.
 const SHORTEST_SHARE: f32 = 0.5;
 /// A multiple of it is a second season if its rows differ by this share less again, as a week's do from a day's.
@@ -25,19 +27,19 @@ const SECOND_DIP: f32 = 0.03;
 /// The other seasons that are looked at on each side, and the nearest rows that say how this one compares.
 const SEASONS: i32 = 6;
 const NEAREST: usize = 3;
-/// A day, a week and a year in seconds. A history must span so many of one for its phase to be a feature.
+/// A day, a week and a year in seconds. A history must span so many of any cycle for its phase to be a feature.
 const CYCLES: [f64; 3] = [86_400.0, 604_800.0, 31_557_600.0];
-const LEAST_CYCLES: f64 = 2.5;
+const LEAST_CYCLES: f64 = 8.0;
 
 /// The lengths of up to two seasons, or zero. They are the distances at which a pair's rows are most alike.
 pub(super) fn find_seasons(points: &Buckets<Point>) -> [u32; 2] {
-    let differences = differences_by_distance(points);
-    let mut widest = 0f32;
-    let dip = |difference: &f32| {
-        widest = widest.max(*difference);
-        1.0 - difference / widest
+    let (differences, counts): (Vec<_>, Vec<_>) =
+        differences_by_distance(points).into_iter().unzip();
+    let dip = |length: usize| {
+        let shorter = mean(differences[length / 2..length].iter().copied());
+        1.0 - differences[length] / shorter - STANDARD_ERRORS / counts[length].sqrt()
     };
-    let dips: Vec<_> = differences.iter().map(dip).collect();
+    let dips: Vec<_> = (0..differences.len()).map(dip).collect();
     let deepest = dips.iter().copied().fold(0.0, f32::max);
     let is_season = |&length: &usize| {
         let is_lowest =
@@ -56,8 +58,9 @@ pub(super) fn find_seasons(points: &Buckets<Point>) -> [u32; 2] {
     [first, second.unwrap_or(0)].map(|length| length as u32)
 }
 
-/// The mean absolute difference between a pair's rows at each whole distance, or NaN where few are compared.
-fn differences_by_distance(points: &Buckets<Point>) -> Vec<f32> {
+/// The mean absolute difference between a pair's rows at each whole distance, or NaN where few are compared,
+/// and how many are.
+fn differences_by_distance(points: &Buckets<Point>) -> Vec<(f32, f32)> {
     let series = || (0..points.key_count()).map(|edge| points.get(edge));
     let count: usize = series().map(<[_]>::len).sum();
     let last = series().filter_map(<[_]>::last).map(|point| point.at).fold(0.0, f32::max);
@@ -76,7 +79,7 @@ fn differences_by_distance(points: &Buckets<Point>) -> Vec<f32> {
     }
     totals
         .into_iter()
-        .map(|[sum, count]| if count >= LEAST_COMPARED { sum / count } else { f32::NAN })
+        .map(|[sum, count]| (if count >= LEAST_COMPARED { sum / count } else { f32::NAN }, count))
         .collect()
 }
 
@@ -91,19 +94,21 @@ impl TimeDescriber {
     ) {
         for length in self.history.habits.seasons.into_iter().filter(|&length| length > 0) {
             self.describe_season(moment, around, level, length as f32, rows);
-            describe_phase(f64::from(moment.at) / f64::from(length), rows);
+            self.describe_phase(moment, length.into(), rows);
         }
-        let Some(seconds) = self.clock.seconds() else {
-            return;
-        };
-        for cycle in CYCLES {
-            let is_resolved = !self.clock.is_regular() || cycle >= 2.0 * seconds;
-            if is_resolved
-                && f64::from(self.history.end) * seconds >= LEAST_CYCLES * cycle
-                && self.has_repeats()
-            {
-                describe_phase(f64::from(moment.at) * seconds / cycle, rows);
+        if let Some(seconds) = self.clock.seconds().filter(|_| self.has_repeats()) {
+            let is_resolved = |&length: &f64| !self.clock.is_regular() || length >= 2.0;
+            for length in CYCLES.map(|cycle| cycle / seconds).into_iter().filter(is_resolved) {
+                self.describe_phase(moment, length, rows);
             }
+        }
+    }
+
+    /// The place in a cycle of so many periods.
+    fn describe_phase(&self, moment: &Moment, length: f64, rows: &mut Rows) {
+        if f64::from(self.history.end) >= LEAST_CYCLES * length {
+            let (sine, cosine) = (TAU * f64::from(moment.at) / length).sin_cos();
+            rows.features([sine as f32, cosine as f32]);
         }
     }
 
@@ -166,12 +171,6 @@ impl TimeDescriber {
         rows.features(pooled.map(|change| self.in_steps(change)));
         rows.anchor(level + pooled[0] + pooled[1] - pooled[2]);
     }
-}
-
-/// The place in a cycle, after so many turns.
-fn describe_phase(turns: f64, rows: &mut Rows) {
-    let (sine, cosine) = (TAU * turns).sin_cos();
-    rows.features([sine as f32, cosine as f32]);
 }
 
 /// The mean of the values that are not NaN, or else NaN.

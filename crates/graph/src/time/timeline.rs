@@ -10,6 +10,8 @@ use crate::{Attribute, AttributeType};
 
 /// Enough successive rows of one pair to know how far apart they usually are.
 const SAMPLE: usize = 50_000;
+/// The periods of a long history. Weekly and yearly series of half as many lost by such learning.
+const LONG_HISTORY: f64 = 100.0;
 
 /// The *observations* of a graph over time. Each is an edge at one time, and they are numbered by their
 /// edges and then by their times.
@@ -92,6 +94,12 @@ impl Timeline {
     /// Whether some edge is observed more than once.
     pub fn has_repeats(&self) -> bool {
         self.edges.len() >= self.starts.len()
+    }
+
+    /// Whether pairs have series of so many periods that a model can learn how the whole graph moves. In a
+    /// shorter history it would learn each period by heart.
+    pub fn is_long(&self) -> bool {
+        self.has_repeats() && self.clock.position(self.span[1]) >= LONG_HISTORY
     }
 
     /// What counts its periods.
