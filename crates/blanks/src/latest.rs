@@ -17,7 +17,7 @@ const MOST_SCORED: usize = 4000;
 const SCORED_SHARE: f64 = 0.4;
 const FEWEST_SCORED: usize = 500;
 /// How strongly the misses of one period go together. A holiday or a crisis moves all pairs at once.
-const PERIOD_CORRELATION: f64 = 0.02;
+const PERIOD_CORRELATION: f64 = 0.005;
 /// Rows in more periods than this are worth no more, since nearby periods are alike too.
 const MOST_PERIODS: f64 = 4.0;
 

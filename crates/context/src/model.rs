@@ -23,6 +23,11 @@ use crate::window::{Windows, nominal_width, penalty_share};
 const VIEW_LESSONS: [(Lesson, &str); 2] =
     [(Lesson::NewEnds, "new_ends"), (Lesson::Lacking, "lacking")];
 
+/// The further ahead a forecast lies, the less sure its coverage is. Its windows then lean to equal tails
+/// as those of unlike blanks do, by this much for each class of horizon, and at most by the second.
+const UNLIKENESS_PER_HORIZON: f64 = 0.1;
+const MOST_FORECAST_UNLIKENESS: f64 = 0.3;
+
 /// Shortest intervals from the known weights around each edge.
 pub const CONTEXT: Method = Method {
     name: "context",
@@ -214,7 +219,11 @@ impl Forecaster for InView<'_> {
             question.edge.and(new_end).map(|end| node_part(question.ends[end]))
         };
         let only: Vec<_> = questions.iter().map(only).collect();
-        let unlikeness = if self.view == View::default() { *unlikeness } else { 0.0 };
+        let unlikeness = match self.view {
+            view if view == View::default() => *unlikeness,
+            view => (UNLIKENESS_PER_HORIZON * f64::from(view.blackout.horizon))
+                .min(MOST_FORECAST_UNLIKENESS),
+        };
         let windows = Windows::new(describer.transform(), range, penalty_share(unlikeness));
         let quantiles = self.ensemble.quantiles(&mut rows, &only);
         let ladder = |(row, quantiles): (usize, _)| {

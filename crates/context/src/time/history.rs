@@ -19,7 +19,7 @@ const LEAST_VARIANCE_SHARE: f32 = 0.3;
 /// A smaller change is none. A weight that stays on a floor says nothing of how the others move.
 const ROUNDING: f32 = 1e-5;
 /// A change counts by the exponential of this times its pair's scaled weight, since large pairs matter most.
-const SIZE_POWER: f32 = 0.5;
+const SIZE_POWER: f32 = 1.5;
 /// Enough successive rows to know the typical step between them, which is never taken for less than the second.
 const SAMPLE: usize = 100_000;
 const LEAST_STEP: f32 = 1e-3;
