@@ -20,9 +20,11 @@
 
 mod facets;
 mod latest;
+mod marked;
 mod pattern;
 mod rake;
 mod randomness;
+mod shifted;
 mod sight;
 
 use std::sync::Arc;
@@ -34,6 +36,7 @@ use crate::facets::Facet;
 use crate::pattern::Units;
 use crate::rake::rake;
 use crate::randomness::Evidence;
+pub use crate::shifted::shifted_in_time;
 use crate::sight::Sight;
 
 /// One known weight in this many calibrates, up to a cap. A fifth would make intervals 5% wider.
@@ -110,7 +113,7 @@ impl Study {
 
     /// How much each calibration edge counts, so that they see as much of the training edges as the
     /// blanks do, and have the blanks' covariates. Each comes with how much it counts at first.
-    fn importances(&self, sight: Option<&Sight>, fold: &[(u32, f32)]) -> Vec<f32> {
+    fn importances(&self, sight: Option<&Sight>, fold: &[(u32, f32)], needed: usize) -> Vec<f32> {
         let edges: Vec<_> =
             fold.iter().map(|&(edge, _)| edge).chain(self.blanks.iter().copied()).collect();
         let mut facets: Vec<_> =
@@ -120,7 +123,15 @@ impl Study {
         let wanted: Vec<_> =
             (fold.len() as u32..edges.len() as u32).map(|item| (item, 1.0)).collect();
         let factors = rake(&facets, &given, &wanted, MOST_IMPORTANCE);
-        given.iter().zip(factors).map(|((_, mass), factor)| mass * factor).collect()
+        let importances: Vec<_> =
+            given.iter().zip(factors).map(|((_, mass), factor)| mass * factor).collect();
+        // Unequal importances count for fewer edges, which must still be enough.
+        let [sum, squares] =
+            [1, 2].map(|power| importances.iter().map(|own| own.powi(power)).sum::<f32>());
+        if sum * sum / squares < LEAST_PART.max(needed + 1) as f32 {
+            return fold.iter().map(|&(_, mass)| mass.round()).collect();
+        }
+        importances
     }
 }
 
@@ -166,13 +177,7 @@ impl Plan {
         };
 
         let sight = Sight::new(graph, &without(known, &split.calibration));
-        let mut importances = study.importances(Some(&sight), &masses);
-        // Unequal importances count for fewer edges, which must still be enough.
-        let [sum, squares] =
-            [1, 2].map(|power| importances.iter().map(|own| own.powi(power)).sum::<f32>());
-        if sum * sum / squares < LEAST_PART.max(needed + 1) as f32 {
-            importances = masses.iter().map(|&(_, mass)| mass.round()).collect();
-        }
+        let importances = study.importances(Some(&sight), &masses, needed);
         let on_nodes = sight.concentration(&split.calibration, &importances);
         // The two directions of a pair may have one weight, and then always miss together.
         let on_routes = route_concentration(graph, &split.calibration, &importances);

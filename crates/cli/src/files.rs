@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use edgecp::Source;
+use edgecp::{Format, Source, Table};
 use edgecp_store::Destination;
 use same_file::Handle;
 
@@ -20,7 +20,10 @@ pub fn open(path: &Path) -> Result<Source> {
 }
 
 /// A file that is to be written, or standard output.
-pub struct Output(Option<(PathBuf, Destination)>);
+pub struct Output {
+    file: Option<(PathBuf, Destination)>,
+    format: Format,
+}
 
 impl Output {
     /// Checks the output before any work is done. `None` and `-` are standard output.
@@ -29,7 +32,7 @@ impl Output {
         let streamed = inputs.clone().filter(|input| is_stdin(input)).count();
         ensure!(streamed <= 1, "only one input can come from standard input");
         let Some(path) = path.filter(|path| !is_stdin(path)) else {
-            return Ok(Self(None));
+            return Ok(Self { file: None, format: Format::Csv });
         };
         // Opening a pipe would wait for its other end, and only a regular file can be replaced.
         let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
@@ -44,7 +47,17 @@ impl Output {
             }
         }
         let destination = Destination::new(path).with_context(|| cannot_write(path))?;
-        Ok(Self(Some((path.into(), destination))))
+        Ok(Self { file: Some((path.into(), destination)), format: Format::Csv })
+    }
+
+    /// The same for a table, in the format that the file's name asks for.
+    pub fn for_table(self) -> Result<Self> {
+        let format = self.file.as_ref().map_or(Ok(Format::Csv), |(path, _)| Format::of(path))?;
+        Ok(Self { format, ..self })
+    }
+
+    pub fn write_table(&self, permissions: Option<u32>, table: &Table) -> Result<()> {
+        self.write(permissions, |out| self.format.write(table, out))
     }
 
     /// A file is no more readable than one with the `permissions` of the inputs.
@@ -53,7 +66,7 @@ impl Output {
         permissions: Option<u32>,
         content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        match &self.0 {
+        match &self.file {
             Some((path, destination)) => {
                 let destination = destination.clone().no_more_readable_than(permissions);
                 destination.write(content).with_context(|| cannot_write(path))

@@ -4,22 +4,24 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use edgecp::{DateOrder, Decimal, Hiding, Kind, METHODS, Options, ReadOptions, Repeats, Side};
+use edgecp::{
+    DateOrder, Decimal, Decisions, Hiding, Kind, METHODS, Options, ReadOptions, Repeats, Side,
+};
 
-/// What a saved model has settled already.
-const SETTLED_BY_MODEL: [&str; 11] = [
-    "edges",
-    "method",
+/// What a saved model has settled about its graph, and about any fit.
+const SETTLED_GRAPH: [&str; 10] = [
     "seed",
     "directed",
     "undirected",
     "bipartite",
     "matrix",
-    "weight",
     "ignore",
     "categorical",
     "combine",
+    "prediction",
+    "split",
 ];
+const SETTLED_FIT: [&str; 3] = ["edges", "method", "weight"];
 
 /// Predicts the unknown edge weights of a graph, each with an interval that holds the truth with a
 /// stated probability.
@@ -31,7 +33,10 @@ const SETTLED_BY_MODEL: [&str; 11] = [
     after_help = "\
 Examples:
   edgecp predict edges.csv --output answers.csv
+  edgecp predict weekly.csv --ahead 4
+  edgecp predict edges.csv --above 100 --fdr 0.1
   edgecp evaluate edges.csv --report report.html
+  edgecp audit edges.csv
   edgecp fit edges.csv --save model.edgecp
   edgecp predict --model model.edgecp --pairs pairs.csv"
 )]
@@ -49,6 +54,8 @@ pub enum Command {
     Predict(Predict),
     /// Hide known weights, and report how methods do on this graph
     Evaluate(Evaluate),
+    /// List the known weights, from the most surprising
+    Audit(Audit),
     /// Train a model and save it, to answer pairs later
     Fit(Fit),
 }
@@ -67,11 +74,52 @@ pub struct Predict {
     /// Further pairs to answer, after the blank rows; they never alter the graph
     #[arg(long, value_name = "FILE")]
     pub pairs: Option<PathBuf>,
+    /// Forecast the next N periods of the pairs that were recently active
+    #[arg(long, value_name = "N", conflicts_with = "pairs", value_parser = periods())]
+    pub ahead: Option<usize>,
     /// Answer with a saved model: the pairs if any are given, or else its graph's blank rows
-    #[arg(long, value_name = "FILE", conflicts_with_all = SETTLED_BY_MODEL)]
+    #[arg(long, value_name = "FILE", conflicts_with_all = SETTLED_GRAPH, conflicts_with_all = SETTLED_FIT)]
     pub model: Option<PathBuf>,
     #[command(flatten)]
     pub choice: Choice,
+    #[command(flatten)]
+    pub training: Training,
+    #[command(flatten)]
+    pub deciding: Deciding,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Decisions")]
+pub struct Deciding {
+    /// Add a calibrated quantile for each share, such as 0.1,0.9
+    #[arg(long, value_name = "A,B", value_delimiter = ',', allow_negative_numbers = true)]
+    quantiles: Vec<f64>,
+    /// Add the chance that the weight is greater than T
+    #[arg(long, value_name = "T", allow_negative_numbers = true, conflicts_with = "below")]
+    above: Option<f64>,
+    /// Add the chance that the weight is less than T
+    #[arg(long, value_name = "T", allow_negative_numbers = true)]
+    below: Option<f64>,
+    /// Select the rows beyond T, of which at most a share Q are expected to be false
+    #[arg(long, value_name = "Q", allow_negative_numbers = true)]
+    fdr: Option<f64>,
+}
+
+#[derive(Debug, Args)]
+pub struct Audit {
+    /// The edge list or matrix, or - for standard input; with --model, fresh measurements
+    pub edges: PathBuf,
+    /// Write the rows to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Judge the rows against this trusted model, with p-values and flags
+    #[arg(long, value_name = "FILE", conflicts_with_all = SETTLED_GRAPH)]
+    pub model: Option<PathBuf>,
+    /// The share of the flagged rows that may be sound [default: 0.1]
+    #[arg(long, value_name = "Q", requires = "model", allow_negative_numbers = true)]
+    pub fdr: Option<f64>,
     #[command(flatten)]
     pub training: Training,
     #[command(flatten)]
@@ -82,8 +130,8 @@ pub struct Predict {
 pub struct Evaluate {
     /// The edge list or matrix, or - for standard input
     pub edges: PathBuf,
-    /// The methods to compare
-    #[arg(long, alias = "method", value_name = "A,B", value_delimiter = ',', default_value = "context,no-model", value_parser = methods(), ignore_case = true)]
+    /// The methods to compare [default: context,no-model]
+    #[arg(long, alias = "method", value_name = "A,B", value_delimiter = ',', value_parser = methods(), ignore_case = true)]
     pub methods: Vec<String>,
     /// How to hide about a fifth of the weights: at random, all those of some nodes, mostly around hubs
     /// or leaves, or in one region [default: like the file's own blanks]
@@ -95,6 +143,15 @@ pub struct Evaluate {
     /// Take edges like these pairs out of the graph, and ask about them as pairs
     #[arg(long, value_name = "FILE", conflicts_with = "blank")]
     pub pairs: Option<PathBuf>,
+    /// Backtest forecasts of the next N periods [default: as far as the blanks lie ahead]
+    #[arg(long, value_name = "N", conflicts_with_all = ["blank", "pairs"], value_parser = periods())]
+    pub ahead: Option<usize>,
+    /// Also give the coverage for each value of this column
+    #[arg(long, value_name = "COLUMN")]
+    pub by: Option<String>,
+    /// Write the hidden rows with the first method's answers to this file
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
     /// Print JSON instead of a table
     #[arg(long)]
     pub json: bool,
@@ -113,7 +170,7 @@ pub struct Fit {
     #[arg(required_unless_present = "model")]
     pub edges: Option<PathBuf>,
     /// Save an older model in this release's format, in place of training on an edge list
-    #[arg(long, value_name = "OLD", conflicts_with_all = SETTLED_BY_MODEL, conflicts_with = "nodes")]
+    #[arg(long, value_name = "OLD", conflicts_with_all = SETTLED_GRAPH, conflicts_with_all = SETTLED_FIT, conflicts_with = "nodes")]
     pub model: Option<PathBuf>,
     /// Where to write the model, which holds the graph and its known weights
     #[arg(long, value_name = "MODEL")]
@@ -176,6 +233,12 @@ pub struct Reading {
     /// The column of times, or none [default: one named time, date, year, month or the like]
     #[arg(long, value_name = "COLUMN")]
     time: Option<String>,
+    /// The column of your own model's predictions, to improve on or to put intervals around
+    #[arg(long, value_name = "COLUMN")]
+    prediction: Option<String>,
+    /// The column that marks each known row as train or calibration
+    #[arg(long, value_name = "COLUMN")]
+    split: Option<String>,
     /// Columns not to use as attributes
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     ignore: Vec<String>,
@@ -205,6 +268,10 @@ fn methods() -> PossibleValuesParser {
     PossibleValuesParser::new(METHODS.iter().map(|method| method.name))
 }
 
+fn periods() -> impl TypedValueParser<Value = usize> {
+    clap::value_parser!(u32).range(1..).map(|periods| periods as usize)
+}
+
 fn one_of<T: Copy + Send + Sync>(
     choices: &'static [(&'static str, T)],
 ) -> impl TypedValueParser<Value = T> {
@@ -224,6 +291,12 @@ impl Training {
     }
 }
 
+impl Deciding {
+    pub fn decisions(&self) -> Result<Decisions, edgecp::Error> {
+        Decisions::new(&self.quantiles, [self.above, self.below], self.fdr)
+    }
+}
+
 impl Reading {
     pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
@@ -239,6 +312,8 @@ impl Reading {
         options.target.clone_from(&self.target);
         options.weight.clone_from(&self.weight);
         options.time.clone_from(&self.time);
+        options.prediction.clone_from(&self.prediction);
+        options.split.clone_from(&self.split);
         options.ignore.clone_from(&self.ignore);
         options.combine = self.combine.unwrap_or_default();
         options.decimal = self.decimal;

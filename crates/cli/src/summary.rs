@@ -1,13 +1,12 @@
 //! What the command says about its work.
 
-use edgecp::{Answer, Attribute, AttributeType, Guarantee, Model, Summary, WeightedGraph};
+use edgecp::{
+    Attribute, AttributeType, Decided, Guarantee, Model, Summary, Tense, Timeline, WeightedGraph,
+};
 use edgecp_eval::{figure, percent};
 
 /// The most names in one line. A wide table has thousands.
 const SHOWN_NAMES: usize = 20;
-
-pub const REFITTED: &str = "the model was saved by another release, so it was fitted again from the \
-    data that it holds; its answers may differ";
 
 /// What a graph's file held, and which columns were used.
 pub fn of_reading(data: &WeightedGraph, summary: &Summary) -> Vec<String> {
@@ -15,15 +14,30 @@ pub fn of_reading(data: &WeightedGraph, summary: &Summary) -> Vec<String> {
     let [source, target, weight] = &summary.columns;
     let mut lines = vec![
         format!(
-            "read {}: {} graph, {} nodes, {} edges ({known} known, {} blank)",
+            "read {}: {} graph, {} nodes, {} edges{} ({known} known, {} blank)",
             summary.format,
             graph.kind(),
             graph.node_count(),
             graph.edge_count(),
-            graph.edge_count() - known,
+            graph
+                .timeline()
+                .map(|_| format!(" in {} rows", graph.observation_count()))
+                .unwrap_or_default(),
+            graph.observation_count() - known,
         ),
         format!("columns: source {source:?}, target {target:?}, weight {weight:?}"),
     ];
+    lines.extend(graph.timeline().map(of_time));
+    let prediction = graph.prediction_column().map(|at| graph.edge_attributes()[at].name());
+    lines.extend(prediction.map(|name| format!("your predictions: {name:?}")));
+    if let Some(split) = graph.split() {
+        let training = data.marked_to_train().len();
+        lines.push(format!(
+            "split {:?}: {training} rows to train, {} to calibrate",
+            split.name(),
+            known - training
+        ));
+    }
     for (owner, columns) in [("edge", graph.edge_attributes()), ("node", graph.node_attributes())] {
         let name = |column: &Attribute| {
             let meaning = match column.value_type() {
@@ -48,7 +62,7 @@ pub fn of_reading(data: &WeightedGraph, summary: &Summary) -> Vec<String> {
     if !summary.unused.is_empty() {
         lines.push(format!("columns not used: {}", quoted(&summary.unused)));
     }
-    let repeats = data.row_count() - graph.edge_count();
+    let repeats = data.row_count() - graph.observation_count();
     lines.extend(
         (repeats > 0).then(|| format!("rows that repeat an edge, merged with it: {repeats}")),
     );
@@ -59,25 +73,38 @@ pub fn of_reading(data: &WeightedGraph, summary: &Summary) -> Vec<String> {
     lines
 }
 
-/// How the model was calibrated, and what that promises.
-pub fn of_model(model: &Model) -> Vec<String> {
-    let (method, level, size) =
-        (model.method(), percent(1.0 - model.alpha()), model.calibration_size());
-    let mut lines = Vec::new();
-    lines.push(match (model.is_conformal(), model.is_adapted()) {
-        (true, false) => format!(
-            "{method}: {level} intervals, calibrated on {size} known weights drawn at random"
-        ),
-        (true, true) => format!("{method}: {level} intervals, calibrated on {size} known weights"),
-        (false, _) => {
-            format!("{method}: aims at {level}, but this method's coverage is not guaranteed")
-        }
-    });
-    lines.extend(model.caveats());
-    lines
+fn of_time(timeline: &Timeline) -> String {
+    let [first, last] = timeline.span().map(|time| timeline.time(time));
+    let (count, period) = (timeline.time_count(), timeline.clock().period_in_words());
+    let periods = match timeline.clock().is_regular() {
+        true => format!("{count} periods of {period}"),
+        false => format!("{count} irregular times, counted in periods of {period}"),
+    };
+    format!("time {:?}: {first} to {last}, {periods}", timeline.column().name())
 }
 
-pub fn of_answers(model: &Model, answers: &[Answer]) -> Vec<String> {
+/// How the model was calibrated, and what that promises.
+pub fn of_model(model: &Model) -> Vec<String> {
+    let (method, level) = (model.method(), percent(1.0 - model.alpha()));
+    if !model.is_conformal() {
+        let aim =
+            format!("{method}: aims at {level}, but this method's coverage is not guaranteed");
+        return [vec![aim], model.caveats()].concat();
+    }
+    let drawn =
+        if model.is_adapted() || model.is_split_by_user() { "" } else { " drawn at random" };
+    let within = model.calibration_size_for(Tense::Within).map(|size| {
+        format!("{method}: {level} intervals, calibrated on {size} known weights{drawn}")
+    });
+    let latest = if model.is_split_by_user() { "known" } else { "of the latest known" };
+    let ahead = model
+        .calibration_size_for(Tense::Ahead)
+        .map(|size| format!("{method}: {level} forecasts, calibrated on {size} {latest} weights"));
+    within.into_iter().chain(ahead).chain(model.caveats()).collect()
+}
+
+pub fn of_answers(model: &Model, decided: &Decided) -> Vec<String> {
+    let answers = &decided.answers;
     let width: f64 =
         answers.iter().map(|answer| (answer.upper - answer.lower) / answers.len() as f64).sum();
     let counted = |guarantee: Guarantee| {
@@ -89,6 +116,9 @@ pub fn of_answers(model: &Model, answers: &[Answer]) -> Vec<String> {
         format!("answers: {}, mean width {}", answers.len(), figure(width)),
         format!("guarantee: {}", counts.into_iter().flatten().collect::<Vec<_>>().join(", ")),
     ];
+    let selected =
+        decided.selected.as_ref().map(|all| all.iter().filter(|&&is_selected| is_selected).count());
+    lines.extend(selected.map(|count| format!("selected: {count}")));
     lines.extend(model.caveats_of(answers));
     lines
 }

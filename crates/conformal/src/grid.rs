@@ -97,12 +97,14 @@ impl Grid {
         }
     }
 
-    fn floor(&self, value: f64) -> f64 {
+    /// The grid's greatest value that is no more than this one.
+    pub fn floor(&self, value: f64) -> f64 {
         let nearest = self.round(value);
         if nearest <= value { nearest } else { self.shifted(value, -1.0) }
     }
 
-    fn ceil(&self, value: f64) -> f64 {
+    /// The grid's least value that is no less than this one.
+    pub fn ceil(&self, value: f64) -> f64 {
         0.0 - self.floor(-value)
     }
 }

@@ -66,6 +66,11 @@ impl Ladder {
         Self::new(prediction, [lower, upper], [[lower - step, upper + step]])
     }
 
+    /// The best single guess, which no grid has rounded.
+    pub fn prediction(&self) -> f64 {
+        self.prediction
+    }
+
     /// Whether every number in the ladder is finite.
     pub fn is_finite(&self) -> bool {
         self.prediction.is_finite() && self.reach.iter().flatten().all(|end| end.is_finite())
@@ -99,7 +104,7 @@ fn piece(ends: &[f64], rung: usize) -> (f64, f64, f64) {
 }
 
 /// The lowest score at which rising `ends` reach `value`: the inverse of [`end_at`].
-fn score_reaching(ends: &[f64], value: f64) -> f64 {
+pub(crate) fn score_reaching(ends: &[f64], value: f64) -> f64 {
     let (from, to, rung) = piece(ends, ends.partition_point(|&end| end < value).saturating_sub(1));
     if to > from {
         rung + (value - from) / (to - from)
@@ -111,7 +116,7 @@ fn score_reaching(ends: &[f64], value: f64) -> f64 {
 }
 
 /// Interpolates rising `ends` linearly at a score, and extrapolates beyond them.
-fn end_at(ends: &[f64], score: f64) -> f64 {
+pub(crate) fn end_at(ends: &[f64], score: f64) -> f64 {
     if score == f64::INFINITY {
         return score;
     }

@@ -7,6 +7,10 @@
 //! [`calibrate_groups`] serve cases that are not a random sample, and a [`Grid`] keeps bounds whole
 //! where the values are.
 //!
+//! A model that predicts a [`Distribution`] also supports decisions: [`one_sided_bound`] calibrates its
+//! quantiles and [`Chances`] its probabilities, and [`benjamini_hochberg`] selects cases by the p-values of a
+//! [`Reference`].
+//!
 //! ```
 //! use edgecp_conformal::{Alpha, Ladder, quantile};
 //!
@@ -19,14 +23,20 @@
 //! # Ok::<(), edgecp_conformal::InvalidAlpha>(())
 //! ```
 
+mod chance;
+mod distribution;
 mod grid;
 mod groups;
 mod ladder;
 mod rank;
+mod selection;
 mod strata;
 
+pub use chance::{Bet, Chances};
+pub use distribution::{Distribution, Ruler, SHARES};
 pub use grid::Grid;
 pub use groups::{Bins, calibrate_groups};
 pub use ladder::{Interval, Ladder};
-pub use rank::{Alpha, InvalidAlpha, quantile, weighted_quantile};
+pub use rank::{Alpha, InvalidAlpha, one_sided_bound, quantile, weighted_quantile};
+pub use selection::{Reference, benjamini_hochberg};
 pub use strata::{Scored, Strata, conformal_quantile, effective_count};

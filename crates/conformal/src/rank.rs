@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::strata::mean_importance;
+
 /// The share of intervals that may miss, strictly between 0 and 1.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f64", into = "f64")]
@@ -23,6 +25,12 @@ impl Alpha {
         self.0
     }
 
+    /// The lesser of it and its complement, without the rounding that 1 − 0.9 has.
+    pub fn tail(self) -> Self {
+        let complement = ((1.0 - self.0) * 1e15).round().max(1.0) / 1e15;
+        Self(self.0.min(complement))
+    }
+
     /// The rank, from 1, of the conformal quantile among `n` scores. It may be `n + 1`.
     ///
     /// ```
@@ -39,7 +47,7 @@ impl Alpha {
 
     /// How much of `mass` may lie above the quantile. The nudge undoes the rounding of a decimal
     /// alpha, which would put a product that is whole just below it.
-    fn allowance(self, mass: f64) -> f64 {
+    pub(crate) fn allowance(self, mass: f64) -> f64 {
         mass * self.0 * (1.0 + 4.0 * f64::EPSILON)
     }
 }
@@ -91,4 +99,16 @@ pub fn weighted_quantile(scores: &[(f64, f64)], own: f64, alpha: Alpha) -> f64 {
         above += weight;
     }
     threshold
+}
+
+/// The score below which a new case's lies with the chance `share`, from `(score, importance)` pairs. From a
+/// half up it is an upper bound, which holds with at least that chance, and below that a lower bound. It never falls
+/// as the share rises, and is infinite if the scores are too few.
+pub fn one_sided_bound(scores: &[(f64, f64)], share: Alpha) -> f64 {
+    let own = mean_importance(scores.iter().map(|&(_, importance)| importance));
+    if share.0 >= 0.5 {
+        return weighted_quantile(scores, own, share.tail());
+    }
+    let mirrored: Vec<_> = scores.iter().map(|&(score, importance)| (-score, importance)).collect();
+    -weighted_quantile(&mirrored, own, share)
 }

@@ -107,9 +107,12 @@ pub fn effective_count(cases: &[Scored]) -> f64 {
     cases.iter().map(|case| case.importance).sum::<f64>() / typical_importance(cases)
 }
 
-/// The mean importance of a case that is drawn by importance.
 fn typical_importance(cases: &[Scored]) -> f64 {
-    let importances = cases.iter().map(|case| case.importance);
+    mean_importance(cases.iter().map(|case| case.importance))
+}
+
+/// The mean importance of a case that is drawn by importance.
+pub(crate) fn mean_importance(importances: impl Iterator<Item = f64> + Clone) -> f64 {
     importances.clone().map(|weight| weight * weight).sum::<f64>() / importances.sum::<f64>()
 }
 

@@ -23,6 +23,16 @@ pub(crate) trait Describe: Debug + Send + Sync {
     /// Appends a question's row. The question itself lacks the attributes that the view hides.
     fn describe(&self, question: &Question, view: View, rows: &mut Rows);
 
+    /// A row for each question.
+    fn describe_all(&self, questions: &[Question], view: View) -> Result<Rows, Error> {
+        let mut rows = Rows::for_questions(questions.len());
+        for question in questions {
+            Error::unless(question.fits(self.graph()), "questions and graph")?;
+            self.describe(question, view, &mut rows);
+        }
+        Ok(rows)
+    }
+
     /// The same without the weights of some observations, unless training should not hide any.
     fn without(
         &self,
@@ -32,13 +42,9 @@ pub(crate) trait Describe: Debug + Send + Sync {
 
     fn put(&self, arrays: &mut Arrays);
 
-    /// The same with every known weight, if it describes forecasts.
-    fn observing(
-        &self,
-        _weights: &[f64],
-        _progress: &Progress,
-    ) -> Result<Option<Box<dyn Describe>>, Error> {
-        Ok(None)
+    /// Takes in every known weight, if it describes forecasts.
+    fn observe(&mut self, _weights: &[f64], _progress: &Progress) -> Result<(), Error> {
+        Ok(())
     }
 
     /// A view in which to describe an observation for a lesson.

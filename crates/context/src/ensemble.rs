@@ -1,7 +1,7 @@
 //! Networks that were trained for one kind of question.
 
 use edgecp_linalg::{Mlp, vectorized};
-use edgecp_method::{Arrays, Error, NODE_PARTS, Settings};
+use edgecp_method::{Arrays, Error, NODE_PARTS, Settings, node_part};
 
 use crate::describe::Rows;
 use crate::description::Describe;
@@ -16,6 +16,9 @@ use crate::lesson::Lesson;
 const MOST_NEW_END_EXAMPLES: usize = 40_000;
 /// The same for other pairs that lack something, where it keeps saving a large model quick.
 const MOST_LACKING_EXAMPLES: usize = 150_000;
+
+/// An audit trains twice, and twice as many networks, so a large graph's has this many times fewer examples.
+const AUDIT_SAVING: usize = 2;
 
 #[derive(Debug)]
 pub(crate) struct Ensemble {
@@ -34,11 +37,16 @@ impl Ensemble {
         let (most, parts) = match lesson {
             Lesson::Blanks(_) => (effort.most_examples, 0),
             Lesson::NewEnds => (MOST_NEW_END_EXAMPLES, NODE_PARTS),
+            Lesson::Audit => (effort.most_examples / AUDIT_SAVING, NODE_PARTS),
             Lesson::Lacking => (MOST_LACKING_EXAMPLES, 0),
         };
         let examples = Examples::new(describer, lesson, most, settings)?;
         let outside = |part| {
-            let rows = examples.rows_outside(part, describer.graph());
+            let is_outside = |edge: u32| match lesson {
+                Lesson::Audit => node_part(edge) != part,
+                _ => describer.graph().ends_of(edge).iter().all(|&end| node_part(end) != part),
+            };
+            let rows = examples.rows_with(is_outside);
             // The centre of a star is on every edge, and cannot be left out.
             if 4 * rows.len() < examples.len() {
                 (0..examples.len() as u32).collect()
@@ -48,7 +56,7 @@ impl Ensemble {
         };
         let own_rows: Vec<_> = (0..parts).map(outside).collect();
         let loss = Loss::new(describer.transform().emphasis());
-        let effort = Effort { epoch_share: describer.epoch_share(), ..effort };
+        let effort = Effort { epoch_share: effort.epoch_share * describer.epoch_share(), ..effort };
         let networks = learn(&examples, &own_rows, &loss, settings, effort)?;
         Ok(Self { inputs: examples.inputs, networks })
     }

@@ -1,7 +1,7 @@
 //! The described training edges, which see as much as the questions will.
 
-use edgecp_graph::{Generator, Graph, Questions, generator};
-use edgecp_method::{Error, Settings, View, node_part};
+use edgecp_graph::{Generator, Questions, generator};
+use edgecp_method::{Error, Settings, View};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
@@ -102,10 +102,9 @@ impl Examples {
         self.edges.len()
     }
 
-    /// The rows whose edges have no end in a part of the nodes.
-    pub fn rows_outside(&self, part: usize, graph: &Graph) -> Vec<u32> {
-        let is_outside = |edge: u32| graph.ends_of(edge).iter().all(|&end| node_part(end) != part);
-        (0..).zip(&self.edges).filter(|&(_, &edge)| is_outside(edge)).map(|(row, _)| row).collect()
+    /// The rows whose edges are wanted.
+    pub fn rows_with(&self, is_wanted: impl Fn(u32) -> bool) -> Vec<u32> {
+        (0..).zip(&self.edges).filter(|&(_, &edge)| is_wanted(edge)).map(|(row, _)| row).collect()
     }
 
     /// A row of the copy that `draw` picks.

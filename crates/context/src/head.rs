@@ -19,11 +19,15 @@ const SLOTS: usize = QUANTILES + 1;
 pub(crate) const OUTPUTS: usize = ANCHORS + SLOTS;
 
 /// The share of the distribution below each quantile. The last slot is no quantile.
-pub(crate) const SHARES: [f32; SLOTS] = [
-    0.002, 0.005, 0.01, 0.02, 0.035, 0.05, 0.07, 0.095, 0.125, 0.16, 0.2, 0.25, 0.3, 0.36, 0.43,
-    0.5, 0.57, 0.64, 0.7, 0.75, 0.8, 0.84, 0.875, 0.905, 0.93, 0.95, 0.965, 0.98, 0.99, 0.995,
-    0.998, 0.0,
-];
+pub(crate) const SHARES: [f32; SLOTS] = {
+    let mut shares = [0.0; SLOTS];
+    let mut slot = 0;
+    while slot < QUANTILES {
+        shares[slot] = edgecp_conformal::SHARES[slot + 1] as f32;
+        slot += 1;
+    }
+    shares
+};
 
 /// The gap at an output of zero. Those of a normal distribution are all near it at these shares.
 const GAP: f32 = 0.15;

@@ -20,12 +20,14 @@ pub(crate) enum Lesson<'a> {
     NewEnds,
     /// Other questions that do without their reverse edge, an attribute or some of their history.
     Lacking,
+    /// Known weights, each judged by a network that did not train on it.
+    Audit,
 }
 
 impl Lesson<'_> {
     /// One of its views.
     pub fn typical_view(self) -> View {
-        View { gaps: u8::from(!matches!(self, Self::Blanks(_))), ..View::default() }
+        View { gaps: u8::from(!matches!(self, Self::Blanks(_) | Self::Audit)), ..View::default() }
     }
 
     /// One of its views at random.
@@ -33,7 +35,7 @@ impl Lesson<'_> {
         let mut view = View::default();
         let has_attributes = !graph.edge_attributes().is_empty();
         let has_gaps = match self {
-            Self::Blanks(_) => return view,
+            Self::Blanks(_) | Self::Audit => return view,
             Self::NewEnds => {
                 let first = usize::from(random.random_bool(0.5));
                 let count = 1 + usize::from(random.random_bool(BOTH_NEW));

@@ -20,6 +20,7 @@
 //! ```
 
 mod adjacency;
+mod audit;
 mod check;
 mod describe;
 mod description;
@@ -36,10 +37,12 @@ mod model;
 mod node_models;
 mod nodes;
 mod regression;
+mod shuffle;
 mod standardiser;
 mod time;
 mod transform;
 mod trend;
 mod window;
 
-pub use model::{CONTEXT, Context, UNABRIDGED};
+pub use audit::{Finding, audit};
+pub use model::{CONTEXT, Context, GIVEN, UNABRIDGED};

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use edgecp_conformal::{Alpha, Grid, Ladder};
 use edgecp_graph::{Graph, Question, generator};
 use edgecp_method::{
-    Arrays, Coverage, End, Error, Forecaster, Method, Origin, Progress, Range, Recipe, Settings,
-    Training, Tuning, View, node_part,
+    Arrays, Coverage, End, Error, Forecast, Forecaster, Method, Origin, Progress, Range, Recipe,
+    Settings, Training, Tuning, View, node_part,
 };
 use rand::RngExt;
 
@@ -46,6 +46,19 @@ pub const UNABRIDGED: Method = Method {
     ..CONTEXT
 };
 
+/// The user's own predictions as they are, inside the intervals that [`CONTEXT`] would give with their help.
+pub const GIVEN: Method = Method {
+    name: "given",
+    train: |training, _| {
+        let given = Some(training.graph.prediction_column().ok_or(Error::NoPredictions)?);
+        Ok(Box::new(Context {
+            given,
+            ..Context::train(training, Effort::usual(training.graph.observation_count()))?
+        }))
+    },
+    ..CONTEXT
+};
+
 /// The trained model of [`CONTEXT`].
 #[derive(Debug)]
 pub struct Context {
@@ -57,6 +70,44 @@ pub struct Context {
     /// For the [`VIEW_LESSONS`], once a question has needed them, and the seed to train them with.
     view_ensembles: [OnceLock<Ensemble>; 2],
     view_seed: u32,
+    /// The position of the edge attribute that is answered as the prediction.
+    given: Option<usize>,
+}
+
+/// The range of some weights, and the scale on which to model them.
+pub(crate) fn scale_for(weights: Vec<f64>, is_forecast: bool) -> Result<(Range, Transform), Error> {
+    let range = Range::new(weights.clone())?;
+    let transform = Transform::new(&weights, &range);
+    let transform = if is_forecast { transform.opened(&range) } else { transform };
+    Ok((range, transform))
+}
+
+/// What describes a graph's questions from its `known` observations and their weights.
+pub(crate) fn describer_of(
+    graph: &Arc<Graph>,
+    known: impl Iterator<Item = (u32, f64)>,
+    transform: Transform,
+    is_forecast: bool,
+    effort: Effort,
+    settings: &Settings,
+) -> Result<Box<dyn Describe>, Error> {
+    let mut scaled_weights = vec![f32::NAN; graph.observation_count()];
+    for (edge, weight) in known {
+        let scaled = Some(transform.scaled(weight)).filter(|scaled| scaled.is_finite());
+        *scaled_weights.get_mut(edge as usize).ok_or(Error::NoEdge(edge))? =
+            scaled.ok_or(Error::Diverged)?;
+    }
+    let graph = graph.clone();
+    Ok(match graph.timeline() {
+        Some(_) => Box::new(TimeDescriber::fit(
+            graph,
+            transform,
+            scaled_weights,
+            is_forecast,
+            &settings.progress,
+        )?),
+        None => Box::new(Describer::fit(graph, transform, scaled_weights, effort, settings)?),
+    })
 }
 
 impl Context {
@@ -69,31 +120,17 @@ impl Context {
 
     fn train(training: &Training, effort: Effort) -> Result<Self, Error> {
         training.settings.progress.report("describing edges", 0, 1);
-        let weights = training.weights();
-        let range = Range::new(weights.clone())?;
-        let mut transform = Transform::new(&weights, &range);
-        if training.is_forecast {
-            transform = transform.opened(&range);
-        }
-        drop(weights);
+        let (range, transform) = scale_for(training.weights(), training.is_forecast)?;
         training.settings.progress.check()?;
-        let mut scaled_weights = vec![f32::NAN; training.graph.observation_count()];
-        for (edge, weight) in training.known() {
-            let scaled = Some(transform.scaled(weight)).filter(|scaled| scaled.is_finite());
-            *scaled_weights.get_mut(edge as usize).ok_or(Error::NoEdge(edge))? =
-                scaled.ok_or(Error::Diverged)?;
-        }
-        let (graph, settings) = (training.graph.clone(), &training.settings);
-        let describer: Box<dyn Describe> = match graph.timeline() {
-            Some(_) => Box::new(TimeDescriber::fit(
-                graph,
-                transform,
-                scaled_weights,
-                training.is_forecast,
-                &settings.progress,
-            )?),
-            None => Box::new(Describer::fit(graph, transform, scaled_weights, effort, settings)?),
-        };
+        let known = training.known();
+        let describer = describer_of(
+            &training.graph,
+            known,
+            transform,
+            training.is_forecast,
+            effort,
+            &training.settings,
+        )?;
         let pattern = training.shift.as_ref().and_then(|shift| shift.pattern.as_deref());
         Ok(Self {
             ensemble: Ensemble::train(
@@ -107,6 +144,7 @@ impl Context {
             unlikeness: pattern.map_or(0.0, |pattern| pattern.unlikeness()),
             view_ensembles: Default::default(),
             view_seed: generator(training.settings.seed, "views").random(),
+            given: None,
         })
     }
 
@@ -126,7 +164,9 @@ impl Context {
         let ensemble =
             Ensemble::take(arrays, "blanks", describer.feature_count(Lesson::Blanks(None)))?;
         let range = Range::take(arrays, "range")?;
-        Ok(Self { describer, range, ensemble, unlikeness, view_ensembles, view_seed })
+        let [keeps_given] = arrays.take_fixed("keeps_given")?;
+        let given = graph.prediction_column().filter(|_| keeps_given);
+        Ok(Self { describer, range, ensemble, unlikeness, view_ensembles, view_seed, given })
     }
 
     fn plain(&self) -> InView<'_> {
@@ -137,6 +177,17 @@ impl Context {
 impl Forecaster for Context {
     fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error> {
         self.plain().forecast(questions, alpha)
+    }
+
+    fn forecast_fully(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Forecast>, Error> {
+        self.plain().forecast_fully(questions, alpha)
+    }
+
+    fn shuffled_predictions(
+        &self,
+        questions: &[Question],
+    ) -> Result<Vec<(String, Vec<f64>)>, Error> {
+        if self.given.is_some() { Ok(Vec::new()) } else { self.plain().shuffle_each(questions) }
     }
 
     fn size(&self, ladder: &Ladder) -> f64 {
@@ -171,10 +222,7 @@ impl Forecaster for Context {
     }
 
     fn observe(&mut self, weights: &[f64], progress: &Progress) -> Result<(), Error> {
-        if let Some(describer) = self.describer.observing(weights, progress)? {
-            self.describer = describer;
-        }
-        Ok(())
+        self.describer.observe(weights, progress)
     }
 
     fn uses_edge_attributes(&self) -> bool {
@@ -182,7 +230,8 @@ impl Forecaster for Context {
     }
 
     fn grid(&self) -> Grid {
-        self.range.grid()
+        // A grid would round the user's predictions.
+        if self.given.is_some() { Grid::default() } else { self.range.grid() }
     }
 
     fn store(&self, arrays: &mut Arrays) -> Option<Recipe> {
@@ -193,26 +242,45 @@ impl Forecaster for Context {
             ensemble.get().into_iter().for_each(|ensemble| ensemble.put(arrays, name));
         }
         arrays.put("unlikeness", [self.unlikeness]);
+        arrays.put("keeps_given", [self.given.is_some()]);
         arrays.put("view_seed", [self.view_seed]);
         Some(Self::RECIPE)
     }
 }
 
 /// The model for the questions in one view.
-struct InView<'a> {
+pub(crate) struct InView<'a> {
     context: &'a Context,
     ensemble: &'a Ensemble,
     view: View,
 }
 
 impl Forecaster for InView<'_> {
-    fn forecast(&self, questions: &[Question], _: Alpha) -> Result<Vec<Ladder>, Error> {
-        let Context { describer, range, unlikeness, .. } = self.context;
-        let mut rows = Rows::for_questions(questions.len());
-        for question in questions {
-            Error::unless(question.fits(describer.graph()), "questions and graph")?;
-            describer.describe(question, self.view, &mut rows);
-        }
+    fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error> {
+        Ok(self
+            .forecast_fully(questions, alpha)?
+            .into_iter()
+            .map(|forecast| forecast.ladder)
+            .collect())
+    }
+
+    fn forecast_fully(&self, questions: &[Question], _: Alpha) -> Result<Vec<Forecast>, Error> {
+        Ok(self.forecasts(questions, self.describe(questions)?))
+    }
+}
+
+impl InView<'_> {
+    pub fn describer(&self) -> &dyn Describe {
+        &*self.context.describer
+    }
+
+    pub fn describe(&self, questions: &[Question]) -> Result<Rows, Error> {
+        self.describer().describe_all(questions, self.view)
+    }
+
+    /// The forecasts for some questions, from their descriptions.
+    pub fn forecasts(&self, questions: &[Question], mut rows: Rows) -> Vec<Forecast> {
+        let Context { describer, range, unlikeness, given, .. } = self.context;
         // An edge stands in for a new pair only before the network that never met its new end.
         let new_end = self.view.ends.iter().position(|&end| end != End::Linked);
         let only = |question: &Question| {
@@ -224,12 +292,20 @@ impl Forecaster for InView<'_> {
             view => (UNLIKENESS_PER_HORIZON * f64::from(view.blackout.horizon))
                 .min(MOST_FORECAST_UNLIKENESS),
         };
-        let windows = Windows::new(describer.transform(), range, penalty_share(unlikeness));
+        let windows = Windows::new(
+            describer.transform(),
+            range,
+            self.context.grid(),
+            penalty_share(unlikeness),
+        );
         let quantiles = self.ensemble.quantiles(&mut rows, &only);
-        let ladder = |(row, quantiles): (usize, _)| {
+        let forecast = |(row, quantiles): (usize, _)| {
             let quantiles = describer.hedged(&questions[row], quantiles, rows.anchors[row][BLEND]);
-            windows.ladder(quantiles, rows.beyond[row])
+            let given = given
+                .map(|column| questions[row].attributes[column])
+                .filter(|given| !given.is_nan());
+            windows.forecast(quantiles, rows.beyond[row], given)
         };
-        Ok(quantiles.into_iter().enumerate().map(ladder).collect())
+        quantiles.into_iter().enumerate().map(forecast).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! The scale on which weights are modelled.
 
+use edgecp_conformal::Ruler;
 use edgecp_linalg::exp;
 use edgecp_method::{Arrays, Error, Range};
 use edgecp_train::Scale;
@@ -24,6 +25,8 @@ const EMPHASIS_POWER: f32 = 0.5;
 /// if it lay there. It would otherwise swamp the loss and every sum that it is in.
 const OUTLIER: f64 = 1e4;
 
+/// A tail falls over at least this share of the weights' deviation. A near miss of a sure guess is no outlier.
+const LEAST_TAIL_SCALE: f64 = 0.1;
 /// Over time, weights may leave their range by this many spans, or come this many times nearer to zero.
 const GROWTH: f64 = 10.0;
 /// But not at an end on which this share of them sits.
@@ -90,6 +93,21 @@ impl Transform {
             least = if least >= 0.0 { (least - room).max(least / GROWTH) } else { least - room };
         }
         Self { limits: [least, most], ..self }.with_scale(self.scale)
+    }
+
+    /// What measures distances in the tails of a distribution as this scale does.
+    pub fn ruler(&self) -> Ruler {
+        let least_scale = LEAST_TAIL_SCALE * self.scale.spread;
+        match self.curve {
+            Curve::Straight => Ruler { least_scale: least_scale * self.unit, ..Ruler::STRAIGHT },
+            Curve::Log => Ruler { least_scale, straight_within: self.limits()[0] },
+            Curve::Asinh => Ruler { least_scale, straight_within: self.unit },
+        }
+    }
+
+    /// Scales a user's prediction, which may lie beyond the limits.
+    pub fn scaled_guess(&self, weight: f64) -> f32 {
+        self.extrapolated(weight / self.unit)
     }
 
     /// The least and the greatest weight that it tells apart.

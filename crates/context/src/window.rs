@@ -1,9 +1,9 @@
 //! From an edge's quantiles to a ladder of shortest windows.
 
-use edgecp_conformal::{Grid, Ladder};
-use edgecp_method::{Forecaster, Range, outer_rungs};
+use edgecp_conformal::{Distribution, Grid, Ladder, Ruler, SHARES};
+use edgecp_method::{Forecast, Range, outer_rungs};
 
-use crate::head::{MEDIAN, QUANTILES, SHARES};
+use crate::head::{MEDIAN, QUANTILES};
 use crate::transform::Transform;
 
 /// The quantiles, and the two ends of the distribution.
@@ -52,11 +52,7 @@ pub(crate) fn nominal_width(ladder: &Ladder) -> f64 {
 
 /// The share of the distribution below a knot.
 fn share(knot: usize) -> f64 {
-    match knot {
-        0 => 0.0,
-        1..=QUANTILES => f64::from(SHARES[knot - 1]),
-        _ => 1.0,
-    }
+    SHARES[knot]
 }
 
 /// The windows that are compared. They are the same for every edge.
@@ -66,13 +62,14 @@ pub(crate) struct Windows<'a> {
     /// The least and the greatest weight that a window reaches.
     reach: [f64; 2],
     grid: Grid,
+    ruler: Ruler,
     /// What a unit of expected miss costs, in units of width.
     miss_price: f64,
     candidates: [Vec<Candidate>; MISSES.len()],
 }
 
 impl<'a> Windows<'a> {
-    pub fn new(transform: &'a Transform, range: &Range, penalty_share: f64) -> Self {
+    pub fn new(transform: &'a Transform, range: &Range, grid: Grid, penalty_share: f64) -> Self {
         let place = |at: f64| {
             let knot = (1..KNOTS - 1).take_while(|&knot| share(knot) <= at).count();
             (knot, (at - share(knot)) / (share(knot + 1) - share(knot)))
@@ -93,7 +90,7 @@ impl<'a> Windows<'a> {
             if lowest < least - slack { lowest } else { least },
             if highest > most + slack { highest } else { most },
         ];
-        Self { transform, outer, reach, grid: range.grid(), miss_price, candidates }
+        Self { transform, outer, reach, grid, ruler: transform.ruler(), miss_price, candidates }
     }
 
     /// The least and the greatest weight for an edge whose trend lies `beyond` the training edges' own.
@@ -110,8 +107,24 @@ impl<'a> Windows<'a> {
         }
     }
 
-    /// The cheapest window of each mass, nested, from an edge's quantiles as scaled weights.
-    pub fn ladder(&self, mut quantiles: [f32; QUANTILES], beyond: f32) -> Ladder {
+    /// The distribution and its ladder, from an edge's quantiles as scaled weights. The ladder grows from the
+    /// `given` prediction if there is one, and else from the median.
+    pub fn forecast(
+        &self,
+        quantiles: [f32; QUANTILES],
+        beyond: f32,
+        given: Option<f64>,
+    ) -> Forecast {
+        let knots = self.knots(quantiles, beyond);
+        // Every interval holds this, so no level moves it.
+        let centre = given.unwrap_or(self.grid.round(knots[MEDIAN + 1]));
+        let rungs = self.windows(&knots, self.limits(beyond));
+        let ladder = Ladder::new(centre, [centre; 2], rungs.into_iter().chain(self.outer));
+        Forecast { ladder, distribution: Some(Distribution::new(knots, self.ruler)) }
+    }
+
+    /// The quantiles as weights, with the two ends of the distribution.
+    fn knots(&self, mut quantiles: [f32; QUANTILES], beyond: f32) -> [f64; KNOTS] {
         let [least, most] = self.limits(beyond);
         if beyond == 0.0 {
             // Cutting off a guess that overshoots the known weights would leave it narrow, and seeming sure.
@@ -123,7 +136,7 @@ impl<'a> Windows<'a> {
                 .map(|quantile| median + (quantile - median) * (1.0 + beyond.abs().min(1.0)));
         }
         let tail = |outer: f32, inner: f32| outer + TAIL_GAPS * (outer - inner);
-        let knots: [f64; KNOTS] = std::array::from_fn(|knot| {
+        std::array::from_fn(|knot| {
             let weight = self.transform.weight(match knot {
                 0 => tail(quantiles[0], quantiles[1]),
                 1..=QUANTILES => quantiles[knot - 1],
@@ -136,7 +149,11 @@ impl<'a> Windows<'a> {
             } else {
                 weight
             }
-        });
+        })
+    }
+
+    /// The cheapest window of each mass, nested, within some limits.
+    fn windows(&self, knots: &[f64; KNOTS], [least, most]: [f64; 2]) -> [[f64; 2]; MISSES.len()] {
         // The expected distance by which the weight falls below each knot, and above it.
         let (mut under, mut over) = ([0.0; KNOTS], [0.0; KNOTS]);
         for (rising, falling) in (1..KNOTS).zip((0..KNOTS - 1).rev()) {
@@ -165,15 +182,13 @@ impl<'a> Windows<'a> {
                     (best, cheapest) = ([lower, upper], cost);
                 }
             }
-            let [lower, upper] = best.map(|place| at(&knots, place));
+            let [lower, upper] = best.map(|place| at(knots, place));
             [(lower - margin).max(least), (upper + margin).min(most)]
         });
         for rung in (0..NOMINAL).rev() {
             let [lower, upper] = rungs[rung + 1];
             rungs[rung] = rungs[rung].map(|end| end.max(lower).min(upper));
         }
-        // Every interval holds this, so no level moves it.
-        let median = self.grid.round(knots[MEDIAN + 1]);
-        Ladder::new(median, [median; 2], rungs.into_iter().chain(self.outer))
+        rungs
     }
 }

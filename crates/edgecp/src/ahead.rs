@@ -15,6 +15,14 @@ const MOST_QUESTIONS: usize = 30_000_000;
 /// Each recently active pair at each of the `periods` that follow the last known weight, in the order of
 /// time. Those that the graph has as blank rows are left out. The rows hold the same as a table.
 pub fn next_periods(data: &WeightedGraph, periods: usize) -> Result<(Pairs, AskedRows), Error> {
+    list(data, periods, |ends, time| data.graph().observation(ends, time).is_none())
+}
+
+fn list(
+    data: &WeightedGraph,
+    periods: usize,
+    is_wanted: impl Fn([u32; 2], f64) -> bool,
+) -> Result<(Pairs, AskedRows), Error> {
     let last = data.last_known_time().ok_or(Error::NoTime)?;
     let known = data.until(last);
     let graph = known.graph();
@@ -43,7 +51,7 @@ pub fn next_periods(data: &WeightedGraph, periods: usize) -> Result<(Pairs, Aske
             return Err(Error::BadTime(format!("{periods} periods after {}", timeline.time(last))));
         }
         let ends = active.iter().map(|&edge| listed[edge as usize]);
-        for ends in ends.filter(|&ends| data.graph().observation(ends, time).is_none()) {
+        for ends in ends.filter(|&ends| is_wanted(ends, time)) {
             pairs.ids.push(ends.map(|end| graph.id(end).to_owned()));
             times.push(time);
         }
@@ -60,8 +68,8 @@ pub fn next_periods(data: &WeightedGraph, periods: usize) -> Result<(Pairs, Aske
 }
 
 impl Model {
-    /// The [`next_periods`] of its own graph.
+    /// The [`next_periods`] of its own graph, with those that are blank rows.
     pub fn next_periods(&self, periods: usize) -> Result<(Pairs, AskedRows), Error> {
-        next_periods(&self.data, periods)
+        list(&self.data, periods, |_, _| true)
     }
 }

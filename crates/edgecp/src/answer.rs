@@ -1,7 +1,7 @@
 //! Answers.
 
 use edgecp_graph::Time;
-use edgecp_method::{Doubt, Guarantee, Interval, Standing};
+use edgecp_method::{Doubt, Guarantee, Interval, Reply};
 
 /// What a pair is to the model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,12 +29,14 @@ pub struct Answer<'a> {
     pub target: &'a str,
     /// The time that is answered, in a graph over time.
     pub time: Option<Time>,
-    /// The best single guess at the weight.
+    /// The best single guess at the weight, which for the default method is its median.
     pub prediction: f64,
     /// The lower bound, which belongs to the interval.
     pub lower: f64,
     /// The upper bound, which belongs to the interval.
     pub upper: f64,
+    /// The expected weight, which is never rounded. It is the one to add up and to rank by.
+    pub mean: f64,
     /// What the pair is to the model.
     pub basis: Basis,
     /// What stands behind the interval.
@@ -47,10 +49,10 @@ impl<'a> Answer<'a> {
     pub(crate) fn new(
         [source, target]: [&'a str; 2],
         time: Option<Time>,
-        (interval, standing): (Interval, Standing),
+        reply: &Reply,
         basis: Basis,
     ) -> Self {
-        let Interval { prediction, lower, upper } = interval;
+        let Interval { prediction, lower, upper } = reply.interval;
         Self {
             source,
             target,
@@ -58,9 +60,10 @@ impl<'a> Answer<'a> {
             prediction,
             lower,
             upper,
+            mean: reply.mean,
             basis,
-            guarantee: standing.guarantee(),
-            doubt: standing.doubt(),
+            guarantee: reply.standing.guarantee(),
+            doubt: reply.standing.doubt(),
         }
     }
 }

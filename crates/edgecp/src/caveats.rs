@@ -6,22 +6,44 @@ use edgecp_graph::{Attribute, Graph};
 use edgecp_method::Doubt;
 
 use crate::screen::LeftOut;
-use crate::{Answer, Basis, Model};
+use crate::{Answer, Basis, Model, Verdict};
 
 pub(crate) const ADAPTED: &str = "the blanks are not a random sample, so they are calibrated on known \
     edges like them, and their guarantee is approximate";
+
+const UNLIKE_SPLIT: &str = "the blanks and the rows that are marked to calibrate are not both random samples, so the \
+    guarantee is approximate";
+
+/// What to say of a model that [was fitted again](Model::was_refitted).
+pub const REFITTED: &str = "the model was saved by another release, so it was fitted again from the data that it \
+    holds; its answers may differ";
 
 impl Model {
     /// What was left out of the model, and whether its blanks are a random sample.
     pub fn caveats(&self) -> Vec<String> {
         let mut caveats = of_columns(&self.left_out);
-        caveats.extend(self.is_adapted().then(|| ADAPTED.into()));
+        let adapted = if self.is_split_by_user() { UNLIKE_SPLIT } else { ADAPTED };
+        caveats.extend(self.is_adapted().then(|| adapted.into()));
         caveats
     }
 
     /// The columns that these pairs are answered without, because they give known weights away.
     pub fn caveats_for(&self, pairs: &crate::Pairs) -> Vec<String> {
-        of_columns(&self.giveaways_in(pairs))
+        self.giveaways_in(pairs).map_or(Vec::new(), |left_out| of_columns(&left_out))
+    }
+
+    /// The same for the verdicts of an audit at a false discovery rate, and whether a lone wrong weight could be flagged.
+    pub fn caveats_of_audit(&self, verdicts: &[Verdict], fdr: f64) -> Vec<String> {
+        let mut caveats =
+            self.caveats_of(&verdicts.iter().map(|verdict| verdict.answer).collect::<Vec<_>>());
+        let fewest = (verdicts.len() as f64 / (fdr * (self.calibration_size() + 1) as f64)).ceil();
+        if fewest > 1.0 && !verdicts.iter().any(|verdict| verdict.flagged) {
+            caveats.push(format!(
+                "with {} calibration weights, fewer than {fewest} wrong weights among so many rows cannot be flagged; look at the first rows",
+                self.calibration_size()
+            ));
+        }
+        caveats
     }
 
     /// How many of this model's answers have no guarantee, by cause, and how many are for known weights.

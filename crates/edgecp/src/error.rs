@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use edgecp_method::InvalidAlpha;
+use edgecp_read::Remedy;
 
 /// Everything that can go wrong.
 #[derive(Debug, thiserror::Error)]
@@ -43,6 +44,55 @@ pub enum Error {
     /// The graph's calendar has no such time.
     #[error("the graph's times cannot reach {0}")]
     BadTime(String),
+    /// A quantile or a rate is not between 0 and 1.
+    #[error("{what} must lie strictly between 0 and 1, but it is {value}")]
+    BadShare {
+        /// What it is.
+        what: &'static str,
+        /// The value.
+        value: f64,
+    },
+    /// A threshold is not a finite number.
+    #[error("a threshold must be a finite number, but it is {0}")]
+    BadThreshold(f64),
+    /// Chances were asked for on both sides.
+    #[error("ask for the chance above a threshold or below one, but not for both")]
+    TwoThresholds,
+    /// A selection was asked for without a threshold.
+    #[error("a false discovery rate needs a threshold")]
+    NoThreshold,
+    /// Quantiles or chances were asked of a method that gives only intervals.
+    #[error("{0} gives only intervals; quantiles and chances need one of the methods {names}", names = crate::methods::GENERAL.join(", "))]
+    NoDistribution(&'static str),
+    /// The user's predictions were given to a method that would pass over them.
+    #[error("{0} cannot use your predictions; the methods {names} can", names = crate::methods::WITH_PREDICTIONS.join(" and "))]
+    UnusedPredictions(&'static str),
+    /// The user's predictions hold the known rows' own weights.
+    #[error(
+        "the predictions in {0:?} were fitted to rows that would calibrate, so their intervals would be too narrow; make them out of fold, so that no row's comes from a model that saw its weight"
+    )]
+    FittedPredictions(String),
+    /// Rows lack the predictions that intervals are to be put around.
+    #[error(
+        "{count} of the rows to answer have no prediction in {column:?}; fill them in, or use the method context"
+    )]
+    MissingPredictions {
+        /// The column's name.
+        column: String,
+        /// How many lack it.
+        count: usize,
+    },
+    /// A column to group by is not among those that were read.
+    #[error("there is no column {name:?} to group by; there are {}", .columns.join(", "))]
+    NoColumn {
+        /// The name.
+        name: String,
+        /// Those that can be.
+        columns: Vec<String>,
+    },
+    /// The history is too short for a backtest.
+    #[error("a backtest needs known weights at three times or more")]
+    ShortHistory,
     /// Too few weights are left to fit to once some are hidden.
     #[error(
         "after hiding some weights {found} are left, but this alpha and method need at least {needed} known weights"
@@ -79,8 +129,21 @@ pub enum Error {
 
 impl Error {
     /// The settings of which any one can settle the error, for a front end to put in its own words.
-    pub fn remedies(&self) -> Vec<edgecp_read::Remedy> {
-        if let Self::Read(error) = self { error.problem.remedies() } else { Vec::new() }
+    pub fn remedies(&self) -> Vec<Remedy> {
+        let remedy = |setting, purpose| Remedy::new(setting, &[], purpose);
+        match self {
+            Self::Read(error) => error.problem.remedies(),
+            Self::NoTime => vec![remedy("time", "to name it")],
+            Self::NoThreshold => vec![remedy("above", "with one"), remedy("below", "with one")],
+            Self::FittedPredictions(_) => vec![remedy(
+                "split",
+                "with a column that marks the rows that the model saw as \"train\", and the other known ones as \"calibration\"",
+            )],
+            Self::Method(edgecp_method::Error::NoPredictions) => {
+                vec![remedy("prediction", "to name it")]
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Whether the work was stopped through a [`Cancel`](crate::Cancel).

@@ -22,36 +22,42 @@
 mod ahead;
 mod answer;
 mod asking;
+mod audit;
 mod caveats;
+mod decisions;
 mod error;
 mod evaluate;
 mod methods;
 mod model;
 mod options;
 mod output;
+mod predict;
 mod saved;
 mod screen;
 mod tense;
 
 pub use ahead::next_periods;
 pub use answer::{Answer, Basis};
+pub use audit::{Audit, Suspect, USUAL_FDR, Verdict, audit};
+pub use caveats::REFITTED;
+pub use decisions::{Decided, Decisions};
 pub use edgecp_eval::Evaluation;
 pub use edgecp_graph::{
     Attribute, AttributeType, Blank, Graph, Hiding, Kind, Repeats, Side, Time, Timeline,
     WeightedGraph, petgraph,
 };
-pub use edgecp_method::{Cancel, Doubt, Guarantee, Method, Progress};
+pub use edgecp_method::{Cancel, Doubt, Guarantee, Method, Progress, Threshold};
 pub use edgecp_read::{
     AskedRows, DateOrder, Decimal, NodeTable, Pairs, ReadOptions, Remedy, Source, Summary,
     read_edges, read_edges_and_rows, read_nodes, read_pairs, read_pairs_and_rows,
 };
 pub use edgecp_table::{Column, DateTime, Table, Values};
 pub use error::Error;
-pub use evaluate::{evaluate, evaluate_for};
+pub use evaluate::{Grouping, backtest, evaluate, evaluate_for};
 pub use methods::{METHODS, method};
 pub use model::Model;
 pub use options::Options;
-pub use output::{Format, table_with_rows, write_csv};
+pub use output::{Format, hidden_rows, table_with_rows, write_csv};
 pub use tense::Tense;
 pub use {
     edgecp_conformal as conformal, edgecp_eval as eval, edgecp_graph as graph,
@@ -61,4 +67,15 @@ pub use {
 /// Reads a graph from a file in any supported format. [`read_edges`] takes options.
 pub fn read(path: impl AsRef<std::path::Path>) -> Result<WeightedGraph, Error> {
     Ok(read_edges(Source::from_path(path)?, None, &ReadOptions::default())?.0)
+}
+
+/// Reads pairs about a graph that has not been fitted yet, as [`Model::read_pairs_and_rows`] would.
+pub fn read_pairs_about(
+    data: &WeightedGraph,
+    source: &Source,
+    options: &ReadOptions,
+) -> Result<(Pairs, AskedRows), Error> {
+    let options = options.clone().with_end_names(data.end_names());
+    let time = data.graph().timeline().map(Timeline::column);
+    Ok(read_pairs_and_rows(source, data.graph().edge_attributes(), time, &options)?)
 }

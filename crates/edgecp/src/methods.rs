@@ -16,8 +16,14 @@ pub const METHODS: &[Method] = &[
     edgecp_baselines::CQR_ERC,
     edgecp_baselines::CF_GNN,
     edgecp_baselines::MC_DROPOUT,
+    edgecp_context::GIVEN,
     edgecp_method::NO_MODEL,
 ];
+
+/// The methods that take a row for each pair and time, and that give the distributions behind quantiles and chances.
+pub(crate) const GENERAL: [&str; 3] = ["context", "given", "no-model"];
+/// The methods that read the user's own predictions.
+pub(crate) const WITH_PREDICTIONS: [&str; 2] = ["context", "given"];
 
 /// The method with a name, in any letter case.
 pub fn method(name: &str) -> Result<Method, Error> {

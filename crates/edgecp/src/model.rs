@@ -1,15 +1,15 @@
-//! A fitted model and its answers.
+//! A fitted model.
 
 use std::fmt;
 use std::sync::OnceLock;
 
 use edgecp_graph::{Attribute, Blank, Graph, Question, Timeline, WeightedGraph};
-use edgecp_method::{Alpha, Calibrated, Coverage, Interval, Progress, Standing};
+use edgecp_method::{Alpha, Calibrated, Coverage, Progress};
 use edgecp_read::{AskedRows, NodeTable, Pairs, ReadOptions, Source};
-use rayon::prelude::*;
 
+use crate::methods::WITH_PREDICTIONS;
 use crate::screen::LeftOut;
-use crate::{Answer, Basis, Error, Options, Tense, asking, tense};
+use crate::{Decisions, Error, Options, Tense, asking, tense};
 
 /// A trained and calibrated model of one graph.
 pub struct Model {
@@ -24,7 +24,7 @@ pub struct Model {
     /// The model for each tense, once a question has needed it. There is always at least one.
     pub(crate) parts: [OnceLock<Calibrated>; 2],
     /// For each observation, whether it was blank.
-    is_blank: Vec<bool>,
+    pub(crate) is_blank: Vec<bool>,
     pub(crate) was_refitted: bool,
 }
 
@@ -37,7 +37,7 @@ impl Model {
     /// Like [`fit`](Self::fit). If the graph has no blanks, the `pairs` take their place in the search for
     /// columns that give known weights away. They do not alter the graph.
     pub fn fit_for(data: &WeightedGraph, pairs: &Pairs, options: &Options) -> Result<Self, Error> {
-        Self::new(data.clone(), 0, LeftOut::of(data, pairs), options)?.fitted_for(pairs)
+        Self::new(data.clone(), 0, LeftOut::of(data, pairs)?, options)?.fitted_for(pairs)
     }
 
     /// A model that has no part yet.
@@ -47,6 +47,11 @@ impl Model {
         left_out: LeftOut,
         options: &Options,
     ) -> Result<Self, Error> {
+        let method = options.method;
+        options.decisions.check_method(method)?;
+        if data.graph().prediction_column().is_some() && !WITH_PREDICTIONS.contains(&method.name) {
+            return Err(Error::UnusedPredictions(method.name));
+        }
         let mut is_blank = vec![false; data.graph().observation_count()];
         for blank in &data.blanks()[..data.blanks().len() - lost_weights] {
             is_blank[blank.edge as usize] = true;
@@ -74,6 +79,7 @@ impl Model {
                 .and_then(|timeline| asking::times(timeline, pairs).first().copied());
             times.push(first_pair.unwrap_or(f64::INFINITY));
         }
+        self.refuse_missing_predictions(&self.blank_questions(self.blanks()).to_vec())?;
         for tense in Tense::BOTH {
             if times.iter().any(|&time| Tense::of(time, &self.seen) == tense) {
                 self.part(tense)?;
@@ -103,7 +109,7 @@ impl Model {
         self.seen.graph()
     }
 
-    fn blanks(&self) -> &[Blank] {
+    pub(crate) fn blanks(&self) -> &[Blank] {
         &self.data.blanks()[..self.data.blanks().len() - self.lost_weights]
     }
 
@@ -122,48 +128,16 @@ impl Model {
         Self { parts, options: self.options.progress(progress), ..self }
     }
 
-    /// Each question's interval and standing, from the part for its tense.
-    fn answers(&self, questions: &[Question]) -> Result<Vec<(Interval, Standing)>, Error> {
-        let alpha = self.options.settings().alpha;
-        let Some(timeline) = self.graph().timeline() else {
-            return Ok(self.part(Tense::Within)?.answers(questions, alpha)?);
-        };
-        if let Some(odd) =
-            questions.iter().find(|question| !timeline.clock().position(question.time).is_finite())
-        {
-            return Err(Error::BadTime(timeline.time(odd.time).to_string()));
-        }
-        let tense_of = |question: &Question| Tense::of(question.time, &self.seen);
-        let mut by_tense = Vec::new();
-        for tense in Tense::BOTH {
-            let own: Vec<_> =
-                questions.iter().copied().filter(|question| tense_of(question) == tense).collect();
-            let answers =
-                if own.is_empty() { Vec::new() } else { self.part(tense)?.answers(&own, alpha)? };
-            by_tense.push(answers.into_iter());
-        }
-        Ok(questions
-            .iter()
-            .filter_map(|question| by_tense[tense_of(question) as usize].next())
-            .collect())
+    /// The same model, with other decisions for [`decide`](Self::decide) to give.
+    pub fn with_decisions(self, decisions: Decisions) -> Result<Self, Error> {
+        decisions.check_method(self.options.method)?;
+        Ok(Self { options: self.options.decisions(decisions), ..self })
     }
 
-    /// An answer for each row that had no weight, in the rows' order.
-    pub fn predict_blanks(&self) -> Result<Vec<Answer<'_>>, Error> {
-        let (graph, blanks) = (self.data.graph(), self.blanks());
-        // In the graph's order, where one edge's neighbours are still in cache for the next.
-        let mut order: Vec<_> = (0..blanks.len()).collect();
-        order.par_sort_unstable_by_key(|&row| blanks[row].edge);
-        let edges: Vec<_> = order.iter().map(|&row| blanks[row].edge).collect();
-        let answers =
-            self.answers(&asking::about_observations(graph, &edges, self.graph()).to_vec())?;
-        let mut places = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(place, &row)| places[row] = place);
-        let answer = |(blank, place): (&Blank, usize)| {
-            let time = graph.timeline().map(|timeline| timeline.time(graph.time_of(blank.edge)));
-            Answer::new(blank.ends.map(|end| graph.id(end)), time, answers[place], Basis::Blank)
-        };
-        Ok(blanks.par_iter().zip(places).map(answer).collect())
+    /// The options for a table of pairs, which has the column names of its own edge list unless they give others.
+    pub(crate) fn pair_options(&self, options: &ReadOptions) -> ReadOptions {
+        let are_unnamed = options.source.is_none() && options.target.is_none();
+        options.clone().with_end_names(self.data.end_names().filter(|_| are_unnamed))
     }
 
     /// Reads pairs for this model: with the attributes that it uses, and under the column names of
@@ -178,81 +152,18 @@ impl Model {
         source: &Source,
         options: &ReadOptions,
     ) -> Result<(Pairs, AskedRows), Error> {
-        let are_unnamed = options.source.is_none() && options.target.is_none();
-        let options = options.clone().with_end_names(self.data.end_names().filter(|_| are_unnamed));
+        let time = self.timeline().map(Timeline::column);
         Ok(edgecp_read::read_pairs_and_rows(
             source,
             self.attributes(),
-            self.timeline().map(Timeline::column),
-            &options,
+            time,
+            &self.pair_options(options),
         )?)
     }
 
     /// Reads a table of nodes for [`Pairs::nodes`], with the attributes that this model uses.
     pub fn read_nodes(&self, source: &Source, options: &ReadOptions) -> Result<NodeTable, Error> {
         Ok(edgecp_read::read_nodes(source, &self.data, options)?)
-    }
-
-    /// An answer for each pair, in order, from whatever is known of it. No pair changes another's answer,
-    /// unless together they show that a column gives known weights away; see [`caveats_for`](Self::caveats_for).
-    ///
-    /// The first pair with a new node, and the first without its reverse edge or an attribute, each train
-    /// further networks, unless the model has been saved.
-    pub fn predict<'a>(&self, pairs: &'a Pairs) -> Result<Vec<Answer<'a>>, Error> {
-        let questions = asking::questions(self.graph(), pairs, &self.giveaways_in(pairs).names);
-        let questions = questions.to_vec();
-        let answers = self.answers(&questions)?;
-        let answer =
-            |((ids, question), (interval, standing)): ((&'a [String; 2], &Question), _)| {
-                let basis = self.basis(question);
-                let standing = match standing {
-                    Standing::Exact if basis != Basis::Blank || !self.is_as_listed(question) => {
-                        Standing::Approximate
-                    }
-                    other => other,
-                };
-                let time = self.graph().timeline().map(|timeline| timeline.time(question.time));
-                Answer::new(ids.each_ref().map(String::as_str), time, (interval, standing), basis)
-            };
-        Ok(pairs.ids.iter().zip(&questions).zip(answers).map(answer).collect())
-    }
-
-    /// The columns that some pairs show to give weights away, if no blanks could show it when fitting.
-    pub(crate) fn giveaways_in(&self, pairs: &Pairs) -> LeftOut {
-        let is_open = self.data.blanks().is_empty() && !self.attributes().is_empty();
-        if !is_open || pairs.ids.len() < crate::screen::LEAST_QUESTIONS {
-            return LeftOut::default();
-        }
-        LeftOut::of(&self.seen, pairs)
-    }
-
-    /// Whether a question is an edge, with that edge's own attributes.
-    fn is_as_listed(&self, question: &Question) -> bool {
-        let mut columns = self.graph().edge_attributes().iter().zip(question.attributes);
-        question.edge.is_some_and(|edge| {
-            columns
-                .all(|(column, value)| value.is_nan() || column.values()[edge as usize] == *value)
-        })
-    }
-
-    fn basis(&self, question: &Question) -> Basis {
-        let graph = self.data.graph();
-        let observation = if self.graph().timeline().is_some() {
-            graph.observation(question.ends, question.time)
-        } else {
-            question.edge
-        };
-        match observation {
-            Some(at) if self.is_blank[at as usize] => Basis::Blank,
-            Some(_) => Basis::Known,
-            None if question.ends.iter().any(|&end| end as usize >= graph.node_count()) => {
-                Basis::UnseenNode
-            }
-            None if graph.timeline().is_some() && graph.edge(question.ends).is_some() => {
-                Basis::NewTime
-            }
-            None => Basis::NewPair,
-        }
     }
 
     /// When its graph's edges were observed, if it is a graph over time.
@@ -302,10 +213,14 @@ impl Model {
         self.parts[Tense::Within as usize].get().is_some_and(Calibrated::is_adapted)
     }
 
+    /// Whether the user's own split chose the weights that calibrate it.
+    pub fn is_split_by_user(&self) -> bool {
+        self.graph().split().is_some()
+    }
+
     /// How many blanks are like no calibration edge, so that nothing can vouch for their coverage.
     pub fn unmatched(&self) -> usize {
-        let edges: Vec<_> = self.blanks().iter().map(|blank| blank.edge).collect();
-        let questions = asking::about_observations(self.data.graph(), &edges, self.graph());
+        let questions = self.blank_questions(self.blanks());
         let is_unmatched = |question: &&Question| {
             let part = self.parts[Tense::of(question.time, &self.seen) as usize].get();
             part.is_some_and(|part| part.standing(question).doubt().is_some())

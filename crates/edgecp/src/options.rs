@@ -4,7 +4,8 @@ use edgecp_blanks::Plan;
 use edgecp_graph::WeightedGraph;
 use edgecp_method::{Alpha, Cancel, Folds, Method, Progress, Settings};
 
-use crate::{Error, METHODS, Tense};
+use crate::methods::WITH_PREDICTIONS;
+use crate::{Decisions, Error, METHODS, Tense};
 
 /// The settings of a fit. Each is checked when it is set.
 ///
@@ -13,6 +14,7 @@ use crate::{Error, METHODS, Tense};
 /// | [`method`](Self::method) | `context` | a name in [`METHODS`] |
 /// | [`alpha`](Self::alpha) | 0.1 | strictly between 0 and 1 |
 /// | [`seed`](Self::seed) | 0 | any |
+/// | [`decisions`](Self::decisions) | none | |
 /// | [`progress`](Self::progress) | silent | |
 /// | [`cancel`](Self::cancel) | never | |
 ///
@@ -20,13 +22,19 @@ use crate::{Error, METHODS, Tense};
 #[derive(Debug, Clone)]
 pub struct Options {
     pub(crate) method: Method,
+    pub(crate) decisions: Decisions,
     settings: Settings,
     cancel: Option<Cancel>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { method: METHODS[0], settings: Settings::default(), cancel: None }
+        Self {
+            method: METHODS[0],
+            decisions: Decisions::default(),
+            settings: Settings::default(),
+            cancel: None,
+        }
     }
 }
 
@@ -46,6 +54,11 @@ impl Options {
     pub fn seed(mut self, seed: u64) -> Self {
         self.settings.seed = seed;
         self
+    }
+
+    /// Sets what [`Model::decide`](crate::Model::decide) gives. A method that cannot is refused before it trains.
+    pub fn decisions(self, decisions: Decisions) -> Self {
+        Self { decisions, ..self }
     }
 
     /// Sets what hears how far the work has come.
@@ -81,8 +94,22 @@ impl Options {
         progress.report("choosing the folds", 0, 1);
         let needed =
             methods.iter().map(|method| method.calibration_needed(*alpha)).max().unwrap_or(1);
+        let needed = needed.max(self.decisions.asks.calibration_needed());
         let (graph, known) = (data.graph(), data.known_edges());
         let Plan { split, shift } = match tense {
+            _ if graph.split().is_some() => {
+                let reads_predictions =
+                    methods.iter().any(|method| WITH_PREDICTIONS.contains(&method.name));
+                let learns_predictions = reads_predictions && graph.prediction_column().is_some();
+                Plan::as_marked(
+                    graph,
+                    &known,
+                    &data.edges_by_row(),
+                    needed,
+                    *seed,
+                    learns_predictions,
+                )?
+            }
             Tense::Within => Plan::new(graph, &known, &data.edges_by_row(), needed, *seed)?,
             Tense::Ahead => Plan::for_forecasts(graph, &known, needed, *seed)?,
         };

@@ -1,12 +1,10 @@
 //! Whether a question lies inside a graph's history or after it, and the graph that a method sees.
 
 use edgecp_graph::WeightedGraph;
-use edgecp_method::Method;
+use edgecp_method::{LAST_VALUE, Method};
 
 use crate::Error;
-
-/// The methods that take a row for each pair and time.
-pub(crate) const OVER_TIME: [&str; 2] = ["context", "no-model"];
+use crate::methods::GENERAL;
 
 /// Each tense has a model and a calibration of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,7 +28,12 @@ impl Tense {
 /// The graph that some methods are fitted to. It ends with its last known weight, so that later rows are
 /// pairs like any other. For a method that knows no time, the time is an attribute.
 pub(crate) fn seen_by(methods: &[Method], data: &WeightedGraph) -> Result<WeightedGraph, Error> {
-    match methods.iter().find(|method| !OVER_TIME.contains(&method.name)) {
+    let mut data = data.clone();
+    data.drop_fitted_predictions();
+    match methods
+        .iter()
+        .find(|method| !GENERAL.contains(&method.name) && method.name != LAST_VALUE.name)
+    {
         Some(method) => data.without_time().ok_or(Error::OneRowForEachPair(method.name)),
         None => Ok(data.last_known_time().map_or_else(|| data.clone(), |last| data.until(last))),
     }

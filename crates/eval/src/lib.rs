@@ -22,7 +22,7 @@ mod report;
 mod spread;
 mod trial;
 
-pub use evaluation::{Evaluation, Outcome};
+pub use evaluation::{Case, Contribution, Evaluation, Group, Outcome, Rounds};
 pub use metrics::{Metrics, size_stratified_coverage};
 pub use report::{Block, Cell, Mark, Report, Table, figure, percent};
 pub use spread::{SHORTFALL_ERRORS, Spread, coverage_error};

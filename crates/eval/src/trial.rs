@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use edgecp_graph::{Question, Questions};
-use edgecp_method::{Calibrated, Error, Fold, Folds, Interval, Standing};
+use edgecp_method::{Asks, Calibrated, Error, Fold, Folds, Interval, Standing};
 
 use crate::Metrics;
 
@@ -15,6 +15,8 @@ pub struct Trial {
     pub intervals: Vec<Interval>,
     /// What stands behind each.
     pub standings: Vec<Standing>,
+    /// Each edge's expected weight.
+    pub means: Vec<f64>,
     /// Their scores.
     pub metrics: Metrics,
     /// The time to train, calibrate and answer. A shared model counts for each method in full.
@@ -42,10 +44,11 @@ impl Trial {
         let start = Instant::now();
         let saved = folds.training().time_saved();
         let model = fit(folds)?;
-        let (intervals, standings): (Vec<_>, _) =
-            model.answers(questions, model.alpha())?.into_iter().unzip();
+        let replies = model.replies(questions, model.alpha(), &Asks::default())?;
+        let parts = replies.into_iter().map(|reply| (reply.interval, reply.standing, reply.mean));
+        let (intervals, standings, means): (Vec<_>, _, _) = parts.collect();
         let seconds = (start.elapsed() + folds.training().time_saved() - saved).as_secs_f64();
         let metrics = Metrics::new(&intervals, truth, model.alpha());
-        Ok(Self { model, intervals, standings, metrics, seconds })
+        Ok(Self { model, intervals, standings, means, metrics, seconds })
     }
 }

@@ -60,6 +60,18 @@ impl GraphBuilder {
         self.list.times = Some(column);
     }
 
+    /// Adds the user's own prediction of each row's weight.
+    pub fn set_predictions(&mut self, column: Attribute) {
+        self.list.prediction = Some(column.name().into());
+        self.list.attributes.push(column);
+    }
+
+    /// Says for each row whether it is to calibrate, and not to train.
+    pub fn set_split(&mut self, calibrates: impl IntoIterator<Item = bool>) {
+        self.list.split =
+            Some(Attribute::numeric("split", calibrates.into_iter().map(f64::from).collect()));
+    }
+
     /// Builds the graph.
     pub fn build(self) -> Result<WeightedGraph, Error> {
         let ids = self.ids.each_ref().map(Categories::of);

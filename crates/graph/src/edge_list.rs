@@ -27,6 +27,10 @@ pub struct EdgeList {
     pub times: Option<Attribute>,
     /// Columns with a value for each row.
     pub attributes: Vec<Attribute>,
+    /// The name of the one among them that holds the user's own predictions of the weights.
+    pub prediction: Option<String>,
+    /// For each row 1 if it is to calibrate, and 0 if it is to train. The predictions of the latter are not trusted.
+    pub split: Option<Attribute>,
     /// Sources and targets that need not have an edge.
     pub more_nodes: [Texts; 2],
     /// What to do with rows that repeat an edge and disagree.
@@ -59,6 +63,8 @@ impl EdgeList {
             weights,
             times: None,
             attributes: Vec::new(),
+            prediction: None,
+            split: None,
             more_nodes: Default::default(),
             repeats: Repeats::Refuse,
             ignores_copies: true,
@@ -102,11 +108,13 @@ impl EdgeList {
                 ..listing
             })));
         }
-        let mut edge_attributes = Vec::new();
-        for column in &self.attributes {
+        let merged = |column: &Attribute| {
             let values = by_edge(column.values(), &|rows| self.merged_attribute(column, rows))?;
-            edge_attributes.push(column.with_values(values));
-        }
+            Ok::<_, Error>(column.with_values(values))
+        };
+        let mut edge_attributes =
+            self.attributes.iter().map(merged).collect::<Result<Vec<_>, _>>()?;
+        let split = self.split.as_ref().map(merged).transpose()?;
         sort_by_name(&mut edge_attributes);
 
         let Edges { mut ends, rows, first_rows, .. } = edges;
@@ -124,6 +132,8 @@ impl EdgeList {
             node_attributes,
             edge_attributes,
             timeline,
+            prediction: self.prediction.clone(),
+            split,
         };
         Ok(WeightedGraph::new(Arc::new(graph), weights, rows, Provenance::default()))
     }
@@ -144,6 +154,7 @@ impl EdgeList {
         self.attributes
             .iter()
             .chain(&self.times)
+            .chain(&self.split)
             .try_for_each(|column| column.check_length(count))?;
         let times = self.times.as_ref().map_or(&[][..], Attribute::values);
         match times.iter().position(|time| !time.is_finite()) {

@@ -66,6 +66,9 @@ pub struct Graph {
     pub(crate) node_attributes: Vec<Attribute>,
     pub(crate) edge_attributes: Vec<Attribute>,
     pub(crate) timeline: Option<Timeline>,
+    /// The name of the edge attribute that holds the user's own predictions.
+    pub(crate) prediction: Option<String>,
+    pub(crate) split: Option<Attribute>,
 }
 
 impl Graph {
@@ -134,6 +137,22 @@ impl Graph {
         Scope::All.count(self, self.ends.iter().copied())
     }
 
+    /// The position of the edge attribute that holds the user's own predictions of the weights.
+    pub fn prediction_column(&self) -> Option<usize> {
+        let name = self.prediction.as_deref()?;
+        self.edge_attributes.iter().position(|column| column.name() == name)
+    }
+
+    /// The user's own split: for each observation 1 if it is to calibrate, and 0 if it is to train.
+    pub fn split(&self) -> Option<&Attribute> {
+        self.split.as_ref()
+    }
+
+    /// Whether the user's own split has an observation calibrate.
+    pub fn calibrates(&self, observation: u32) -> bool {
+        self.split().is_some_and(|split| split.values().get(observation as usize) == Some(&1.0))
+    }
+
     /// When its edges were observed, if it is a graph over time.
     pub fn timeline(&self) -> Option<&Timeline> {
         self.timeline.as_ref()
@@ -186,6 +205,8 @@ impl Graph {
             node_attributes: self.node_attributes.clone(),
             edge_attributes: Vec::new(),
             timeline: None,
+            prediction: None,
+            split: None,
         }
     }
 

@@ -184,6 +184,8 @@ impl WeightedGraph {
         let mut graph = self.graph.bare(&[]);
         graph.ends = kept.iter().map(|&edge| self.graph.ends_of(edge)).collect();
         graph.edge_attributes = self.graph.edge_attributes.iter().map(kept_column).collect();
+        graph.prediction.clone_from(&self.graph.prediction);
+        graph.split = self.graph.split().map(kept_column);
         graph.timeline = self
             .graph
             .timeline()
@@ -226,6 +228,25 @@ impl WeightedGraph {
         sort_by_name(&mut columns);
         Arc::make_mut(&mut self.graph).node_attributes = columns;
         Ok(())
+    }
+
+    /// The known observations that the user's own split has train.
+    pub fn marked_to_train(&self) -> Vec<u32> {
+        let mut known = self.graph.split().map(|_| self.known_edges()).unwrap_or_default();
+        known.retain(|&at| !self.graph.calibrates(at));
+        known
+    }
+
+    /// Blanks the user's predictions for the rows that are [marked to train](Self::marked_to_train), which their
+    /// model has seen.
+    pub fn drop_fitted_predictions(&mut self) {
+        let fitted = self.marked_to_train();
+        if let Some(at) = self.graph.prediction_column().filter(|_| !fitted.is_empty()) {
+            let column = &mut Arc::make_mut(&mut self.graph).edge_attributes[at];
+            let mut values = column.values().to_vec();
+            fitted.iter().for_each(|&row| values[row as usize] = f64::NAN);
+            *column = column.with_values(values);
+        }
     }
 
     /// Drops the edge attributes with these names.

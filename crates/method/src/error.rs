@@ -16,6 +16,28 @@ pub enum Error {
         /// How many there are.
         found: usize,
     },
+    /// The calibration fold is too small for a quantile.
+    #[error(
+        "the quantile {share} needs at least {needed} calibration weights, but there are {found}"
+    )]
+    TooFewForQuantile {
+        /// The quantile's share.
+        share: f64,
+        /// How many it needs.
+        needed: usize,
+        /// How many there are.
+        found: usize,
+    },
+    /// The user's own split marks too few rows to calibrate.
+    #[error(
+        "this alpha and method need at least {needed} known rows that are marked to calibrate, but there are {found}"
+    )]
+    TooFewMarked {
+        /// How many are needed.
+        needed: usize,
+        /// How many there are.
+        found: usize,
+    },
     /// The graph has too few known weights to train and calibrate at the level.
     #[error("this alpha and method need at least {needed} known weights, but there are {found}")]
     TooFewKnown {
@@ -35,6 +57,12 @@ pub enum Error {
     /// A method without a final calibration was asked for another level.
     #[error("this method serves only the alpha that it was trained for, {0}")]
     FixedAlpha(f64),
+    /// Quantiles or chances were asked of a model that gives only intervals.
+    #[error("this method gives no distribution, which quantiles and chances need")]
+    NoDistribution,
+    /// The method needs the user's own predictions, and the graph has none.
+    #[error("this method puts intervals around a column of predictions, and none was named")]
+    NoPredictions,
     /// The fit fold or the validation fold is empty.
     #[error("there are too few known weights to train on")]
     NothingToTrainOn,

@@ -1,15 +1,39 @@
 //! What a method is.
 
-use edgecp_conformal::{Alpha, Grid, Ladder};
+use edgecp_conformal::{Alpha, Distribution, Grid, Ladder};
 use edgecp_graph::Question;
 
 use crate::{Arrays, Calibrated, Error, Fold, Folds, NO_MODEL, Progress, Recipe, Training, View};
+
+/// What a model says about one question, before calibration.
+#[derive(Debug, Clone)]
+pub struct Forecast {
+    /// Its nested intervals.
+    pub ladder: Ladder,
+    /// The distribution behind them, if the method has one.
+    pub distribution: Option<Distribution>,
+}
 
 /// A trained model, before calibration.
 pub trait Forecaster: Send + Sync {
     /// A ladder for each question about the graph that the model was trained on. No ladder
     /// depends on the other questions. An uncalibrated method's interval is at score 1.
     fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error>;
+
+    /// The same ladders, each with its distribution if the method has one.
+    fn forecast_fully(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Forecast>, Error> {
+        let ladders = self.forecast(questions, alpha)?;
+        Ok(ladders.into_iter().map(|ladder| Forecast { ladder, distribution: None }).collect())
+    }
+
+    /// For each attribute and each kind of feature, its name and the questions' predictions when that is
+    /// shuffled among them. It is empty for a model that cannot tell.
+    fn shuffled_predictions(
+        &self,
+        _questions: &[Question],
+    ) -> Result<Vec<(String, Vec<f64>)>, Error> {
+        Ok(Vec::new())
+    }
 
     /// How hard an edge looks. Where sizes differ, hard and easy edges are calibrated apart.
     fn size(&self, _ladder: &Ladder) -> f64 {

@@ -1,9 +1,9 @@
 //! One range for every edge, from the training weights alone.
 
-use edgecp_conformal::{Alpha, Grid, Ladder};
+use edgecp_conformal::{Alpha, Distribution, Grid, Ladder, Ruler, SHARES};
 use edgecp_graph::Question;
 
-use crate::{Arrays, Coverage, Error, Forecaster, Method, Origin, Recipe, Tuning};
+use crate::{Arrays, Coverage, Error, Forecast, Forecaster, Method, Origin, Recipe, Tuning};
 
 /// The shortest range that holds 1 − α of the training weights, calibrated.
 pub const NO_MODEL: Method = Method {
@@ -29,6 +29,7 @@ const OUTER_RUNGS: [(f64, f64); 6] =
 pub struct Range {
     sorted: Vec<f64>,
     grid: Grid,
+    mean: f64,
 }
 
 impl Range {
@@ -39,10 +40,11 @@ impl Range {
         restore: |_, arrays| Ok(Box::new(Self::take(arrays, "range")?)),
     };
 
-    /// Stores it as `NAME.weights` and `NAME.grid`.
+    /// Stores it as `NAME.weights`, `NAME.grid` and `NAME.mean`.
     pub fn put(&self, arrays: &mut Arrays, name: &str) {
         arrays.put(&format!("{name}.weights"), self.sorted.clone());
         arrays.put(&format!("{name}.grid"), self.grid.fraction());
+        arrays.put(&format!("{name}.mean"), [self.mean]);
     }
 
     /// Restores it.
@@ -52,7 +54,12 @@ impl Range {
         let is_sound =
             sorted.len() > 1 && sorted.is_sorted() && sorted.iter().all(|w| w.is_finite());
         let grid = grid.filter(|_| is_sound).ok_or_else(|| Error::BadArray(name.into()))?;
-        Ok(Self { sorted, grid })
+        let mean = match arrays.take_fixed(&format!("{name}.mean")) {
+            Ok([mean]) if f64::is_finite(mean) => mean,
+            // Format 1 kept only the order statistics.
+            _ => mean(&sorted),
+        };
+        Ok(Self { sorted, grid, mean })
     }
 
     /// Summarises the weights.
@@ -61,13 +68,29 @@ impl Range {
         let grid = Grid::of(&weights);
         rayon::slice::ParallelSliceMut::par_sort_unstable_by(&mut weights[..], f64::total_cmp);
         let kept = last.clamp(1, KEPT);
-        Ok(Self { sorted: (0..=kept).map(|i| weights[i * last / kept]).collect(), grid })
+        Ok(Self {
+            sorted: (0..=kept).map(|i| weights[i * last / kept]).collect(),
+            grid,
+            mean: mean(&weights),
+        })
     }
 
     /// The weight below which `share` of them lie.
     pub fn quantile(&self, share: f64) -> f64 {
         let last = self.sorted.len() - 1;
         self.sorted[((share * last as f64).round() as usize).min(last)]
+    }
+
+    /// The weights' mean.
+    pub(crate) fn mean(&self) -> f64 {
+        self.mean
+    }
+
+    /// The weights' distribution.
+    pub(crate) fn distribution(&self) -> Distribution {
+        let [least, most] = self.central(0.0);
+        let ruler = Ruler { least_scale: (most - least) / KEPT as f64, ..Ruler::STRAIGHT };
+        Distribution::new(SHARES.map(|share| self.quantile(share)), ruler).with_mean(self.mean)
     }
 
     /// The range that leaves out a share `miss` of the weights, as two equal tails.
@@ -98,6 +121,11 @@ impl Range {
     }
 }
 
+/// Dividing first keeps the sum finite.
+fn mean(weights: &[f64]) -> f64 {
+    weights.iter().map(|weight| weight / weights.len() as f64).sum()
+}
+
 /// The last rungs of a ladder that keeps to the training weights: their whole range, and then
 /// ever wider ones. These cross zero last, so weights of one sign get bounds of that sign.
 pub fn outer_rungs(range: &Range) -> [[f64; 2]; 6] {
@@ -118,6 +146,15 @@ pub fn outer_rungs(range: &Range) -> [[f64; 2]; 6] {
 impl Forecaster for Range {
     fn forecast(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Ladder>, Error> {
         Ok(vec![self.ladder(alpha, |miss| self.shortest(miss)); questions.len()])
+    }
+
+    fn forecast_fully(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Forecast>, Error> {
+        let distribution = Some(self.distribution());
+        Ok(self
+            .forecast(questions, alpha)?
+            .into_iter()
+            .map(|ladder| Forecast { ladder, distribution })
+            .collect())
     }
 
     fn grid(&self) -> Grid {

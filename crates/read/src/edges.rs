@@ -121,7 +121,15 @@ fn edge_list(
     let Document { rows, declared, .. } = &*document;
 
     let ends @ [source, target] = roles::find_ends(rows, given, Purpose::Edges)?;
-    let named: Vec<_> = ends.into_iter().chain(roles::named_time(rows, options)?).collect();
+    let own_model = roles::OwnModel::find(rows, options)?;
+    let named: Vec<_> = ends
+        .into_iter()
+        .chain(roles::named_time(rows, options)?)
+        .chain(own_model.columns())
+        .collect();
+    if (1..named.len()).any(|at| named[..at].contains(&named[at])) {
+        return Err(Problem::malformed("one column is named for two roles").into());
+    }
     let weight = roles::find_weight(rows, &named, given[2])?;
     if rows.len() == 0 {
         return Err(Problem::Empty.into());
@@ -139,6 +147,7 @@ fn edge_list(
     let weights =
         spelling.weights(rows.values(weight)).map_err(|(row, why)| rows.fault(row, why))?;
     let mut taken = vec![source, target, weight];
+    taken.extend(own_model.columns());
     taken.extend(type_column.map(|(column, _)| column));
     let times = if is_matrix { None } else { roles::find_times(rows, &taken, spelling, options)? };
     let implied = times.as_ref().map_or(Vec::new(), |times| times.implied.clone());
@@ -147,7 +156,10 @@ fn edge_list(
     unused.extend(rows.names(implied));
 
     let mut list = EdgeList::new(kind, ids, weights);
-    list.attributes = attributes;
+    let predictions = own_model.predictions(rows, spelling)?;
+    list.prediction = predictions.as_ref().map(|column| column.name().into());
+    list.split = own_model.split(rows, &list.weights)?;
+    list.attributes = attributes.into_iter().chain(predictions).collect();
     list.times = times.map(|times| times.values);
     list.repeats = options.combine;
     list.ignores_copies = !declared.copies_count;

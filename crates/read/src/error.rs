@@ -147,6 +147,16 @@ pub enum Problem {
         /// Its first cell.
         cell: String,
     },
+    /// A known row is marked neither to train nor to calibrate.
+    #[error(
+        "the column {column:?} must say \"train\" or \"calibration\" for each row with a weight, but this cell is {cell:?}"
+    )]
+    BadMark {
+        /// The column's name.
+        column: String,
+        /// The cell.
+        cell: String,
+    },
     /// There are too few columns.
     #[error("a source, a target and a weight are needed, but the only columns are {}", quoted(.0))]
     TooFewColumns(Vec<String>),

@@ -40,7 +40,7 @@ pub use edges::{Summary, read_edges, read_edges_and_rows};
 pub use error::{Error, Problem};
 pub use nodes::{NodeTable, read_nodes};
 pub use options::{DateOrder, Decimal, ReadOptions};
-pub use pairs::{Pairs, read_pairs, read_pairs_and_rows};
+pub use pairs::{Pairs, read_measurements, read_pairs, read_pairs_and_rows};
 pub use remedy::Remedy;
 pub use source::{Source, file_permissions};
 pub use values::ids::find_node;

@@ -36,6 +36,10 @@ pub struct ReadOptions {
     pub weight: Option<String>,
     /// The column of times, or `none` to make an attribute of one that has a usual name for them.
     pub time: Option<String>,
+    /// The column of the user's own predictions of the weights.
+    pub prediction: Option<String>,
+    /// The column that marks each known row as `train` or `calibration`.
+    pub split: Option<String>,
     /// Edge or node columns that are not to be attributes.
     pub ignore: Vec<String>,
     /// What to do with rows that give one edge different weights.

@@ -28,6 +28,28 @@ impl<Id: Into<String>> FromIterator<(Id, Id)> for Pairs {
     }
 }
 
+/// Like [`read_pairs_and_rows`], for fresh measurements: it gives each row's weight, or NaN, in place of the rows.
+pub fn read_measurements(
+    source: &Source,
+    wanted: &[Attribute],
+    time: Option<&Attribute>,
+    options: &ReadOptions,
+) -> Result<(Pairs, Vec<f64>), Error> {
+    let read = || {
+        let Read { pairs, rows, ends, spelling } =
+            read(source, Purpose::Edges, wanted, time, options)?;
+        let is_other = |&column: &usize| {
+            pairs.attributes.iter().any(|own| roles::names::matches(own.name(), rows.name(column)))
+        };
+        let taken: Vec<_> = ends.into_iter().chain((0..rows.width()).filter(is_other)).collect();
+        let weight = roles::find_weight(&rows, &taken, options.weight.as_deref())?;
+        let weights =
+            spelling.weights(rows.values(weight)).map_err(|(row, why)| rows.fault(row, why))?;
+        Ok::<_, Fault>((pairs, weights))
+    };
+    read().map_err(|fault| fault.in_file(&source.name))
+}
+
 /// Reads every row of a file as a question, whatever weight it has. Of its other columns, those
 /// with the name of one of the graph's edge attributes `wanted` are read, and as that one's type.
 pub fn read_pairs(
@@ -35,8 +57,7 @@ pub fn read_pairs(
     wanted: &[Attribute],
     options: &ReadOptions,
 ) -> Result<Pairs, Error> {
-    let read = read(source, wanted, None, options).map_err(|fault| fault.in_file(&source.name));
-    read.map(|(pairs, ..)| pairs)
+    Ok(read_pairs_and_rows(source, wanted, None, options)?.0)
 }
 
 /// Like [`read_pairs`], but also gives the rows with all of their own columns. `time` is the graph's column of
@@ -47,18 +68,27 @@ pub fn read_pairs_and_rows(
     time: Option<&Attribute>,
     options: &ReadOptions,
 ) -> Result<(Pairs, AskedRows), Error> {
-    let (pairs, rows, ends) =
-        read(source, wanted, time, options).map_err(|fault| fault.in_file(&source.name))?;
+    let Read { pairs, rows, ends, .. } = read(source, Purpose::Pairs, wanted, time, options)
+        .map_err(|fault| fault.in_file(&source.name))?;
     Ok((pairs, AskedRows { table: std::sync::Arc::unwrap_or_clone(rows.table), ends }))
 }
 
-fn read(
+/// Pairs, and the table that they were read from.
+struct Read<'a> {
+    pairs: Pairs,
+    rows: Rows,
+    ends: [usize; 2],
+    spelling: Spelling<'a>,
+}
+
+fn read<'a>(
     source: &Source,
+    purpose: Purpose,
     wanted: &[Attribute],
     time: Option<&Attribute>,
-    options: &ReadOptions,
-) -> Result<(Pairs, Rows, [usize; 2]), Fault> {
-    let document = layout::parse(source, Purpose::Pairs, options)?;
+    options: &'a ReadOptions,
+) -> Result<Read<'a>, Fault> {
+    let document = layout::parse(source, purpose, options)?;
     let rows = document.rows;
     // The names were given for the edges' file, and the pairs' may have the usual ones.
     // Positions carry over only to a table too wide to be just pairs and their weights.
@@ -67,7 +97,7 @@ fn read(
         (rows.width() > 3 || !is_position) && roles::find_column(&rows, name).is_ok()
     };
     let [source, target] = [&options.source, &options.target].map(|n| n.as_deref().filter(applies));
-    let ends = roles::find_ends(&rows, [source, target, None], Purpose::Pairs)?;
+    let ends = roles::find_ends(&rows, [source, target, None], purpose)?;
     let [sources, targets] = [ids::read(&rows, ends[0])?, ids::read(&rows, ends[1])?];
     let pair = |row| [sources.get(row).to_owned(), targets.get(row).to_owned()];
     let spelling = Spelling::new(options, document.declared.points_are_decimal);
@@ -75,5 +105,6 @@ fn read(
     if let Some(time) = time {
         attributes.extend(roles::times_like(&rows, ends, time, spelling, options)?);
     }
-    Ok((Pairs { ids: (0..rows.len()).map(pair).collect(), attributes, nodes: None }, rows, ends))
+    let pairs = Pairs { ids: (0..rows.len()).map(pair).collect(), attributes, nodes: None };
+    Ok(Read { pairs, rows, ends, spelling })
 }

@@ -16,13 +16,17 @@ pub struct Remedy {
     pub purpose: &'static str,
 }
 
-fn remedy(setting: &'static str, values: &[&str], purpose: &'static str) -> Remedy {
-    Remedy { setting, values: values.iter().map(|&value| value.into()).collect(), purpose }
+impl Remedy {
+    /// A setting, any values to choose from, and when or why to use it.
+    pub fn new(setting: &'static str, values: &[&str], purpose: &'static str) -> Self {
+        Self { setting, values: values.iter().map(|&value| value.into()).collect(), purpose }
+    }
 }
 
 impl Problem {
     /// The settings of which any one can settle the problem.
     pub fn remedies(&self) -> Vec<Remedy> {
+        let remedy = |setting, values: &[&str], purpose| Remedy::new(setting, values, purpose);
         let combine =
             || remedy("combine", &["sum", "mean", "min", "max"], "to make one edge of them");
         let matrix = || remedy("matrix", &[], "if it is a matrix");

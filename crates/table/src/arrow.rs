@@ -6,8 +6,8 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
 use arrow_array::{
-    Array, ArrayRef, ArrowPrimitiveType, Float64Array, Int64Array, RecordBatch, StringArray,
-    TimestampMicrosecondArray, downcast_integer_array,
+    Array, ArrayRef, ArrowPrimitiveType, BooleanArray, Float64Array, Int64Array, RecordBatch,
+    StringArray, TimestampMicrosecondArray, downcast_integer_array,
 };
 use arrow_schema::{ArrowError, DataType, TimeUnit};
 use jiff::SignedDuration;
@@ -69,6 +69,7 @@ impl Values {
                 let numbers = numbers.iter().map(|&number| (!number.is_nan()).then_some(number));
                 Arc::new(Float64Array::from_iter(numbers))
             }
+            Self::Flags(flags) => Arc::new(BooleanArray::from_iter(flags)),
             Self::Dates(dates) => {
                 let micros = |date: &Option<crate::DateTime>| {
                     date.map(|date| date.duration_since(EPOCH).as_micros() as i64)

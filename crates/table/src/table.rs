@@ -63,6 +63,11 @@ impl Column {
         Self::new(name, Values::Numbers(numbers.collect()))
     }
 
+    /// A column of `true` and `false`.
+    pub fn flags(name: impl Into<String>, flags: impl IntoIterator<Item = bool>) -> Self {
+        Self::new(name, Values::Flags(flags.into_iter().map(Some).collect()))
+    }
+
     /// A column of `DateTime`, or of `Option<DateTime>` with `None` for a gap.
     pub fn dates(
         name: impl Into<String>,

@@ -22,6 +22,8 @@ pub enum Values {
     Integers(Vec<Option<i64>>),
     /// Numbers. NaN is a gap.
     Numbers(Vec<f64>),
+    /// `true` and `false`.
+    Flags(Vec<Option<bool>>),
     /// Dates with their times. One that came with a time zone is in UTC.
     Dates(Vec<Option<DateTime>>),
 }
@@ -34,6 +36,7 @@ impl Values {
             Self::Categories(categories) => categories.codes().len(),
             Self::Integers(integers) => integers.len(),
             Self::Numbers(numbers) => numbers.len(),
+            Self::Flags(flags) => flags.len(),
             Self::Dates(dates) => dates.len(),
         }
     }
@@ -60,6 +63,7 @@ impl Values {
             Self::Categories(categories) => categories.get(row).is_empty(),
             Self::Integers(integers) => integers.get(row).is_none_or(Option::is_none),
             Self::Numbers(numbers) => numbers.get(row).is_none_or(|number| number.is_nan()),
+            Self::Flags(flags) => flags.get(row).is_none_or(Option::is_none),
             Self::Dates(dates) => dates.get(row).is_none_or(Option::is_none),
         }
     }
@@ -93,6 +97,7 @@ impl Values {
                 write!(text, "{}", numbers[row])
             }
             Self::Numbers(numbers) => write!(text, "{:e}", numbers[row]),
+            Self::Flags(flags) => write!(text, "{}", flags[row].unwrap_or_default()),
             Self::Dates(dates) => text.write_str(&dates[row].map(dates::iso).unwrap_or_default()),
         };
         // Writing to a string cannot fail.
@@ -139,6 +144,7 @@ impl Values {
             }
             Self::Integers(integers) => Self::Integers(pick(integers, rows, None)),
             Self::Numbers(numbers) => Self::Numbers(pick(numbers, rows, f64::NAN)),
+            Self::Flags(flags) => Self::Flags(pick(flags, rows, None)),
             Self::Dates(dates) => Self::Dates(pick(dates, rows, None)),
         }
     }
@@ -156,6 +162,7 @@ impl Values {
         match (&mut self, &next) {
             (Self::Integers(own), Self::Integers(more)) => own.extend(more),
             (Self::Numbers(own), Self::Numbers(more)) => own.extend(more),
+            (Self::Flags(own), Self::Flags(more)) => own.extend(more),
             (Self::Dates(own), Self::Dates(more)) => own.extend(more),
             (Self::Text(own), _) => own.append(&next.to_texts()),
             _ => return Self::Text(self.to_texts().into_owned()).followed_by(next),

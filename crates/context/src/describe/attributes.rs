@@ -133,6 +133,7 @@ impl Describer {
         });
         let stored = self.stored.models.nodes.columns(&self.graph);
         for (at, (column, stored)) in self.attributes.nodes.iter().zip(stored).enumerate() {
+            rows.section(format_args!("node attribute {:?}", stored.name()));
             let values = profiles.each_ref().map(|profile| profile.values[at]);
             let code = |end: usize| stored.values().get(subject.nodes[end] as usize).copied();
             let unseen = [0, 1].map(|end| (code(end).unwrap_or(f64::NAN), unseen[end]));
@@ -148,6 +149,7 @@ impl Describer {
                 rows.feature(f32::from(values[0] == values[1]));
             }
         }
+        rows.section("the likeness of the ends' attributes");
         profiles[0].similarities(&profiles[1]).for_each(|similarity| rows.feature(similarity));
     }
 }

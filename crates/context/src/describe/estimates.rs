@@ -1,12 +1,25 @@
 //! What the models of the whole graph estimate for a pair.
 
-use edgecp_graph::{Kind, Question};
+use edgecp_graph::{Graph, Kind, Question};
 use edgecp_method::View;
 
 use super::{Describer, Rows, Subject};
+use crate::transform::Transform;
 
 /// Keeps the logarithm of a layout's error finite where it fits exactly.
 const LEAST_ERROR: f32 = 1e-3;
+
+/// The user's own prediction, if the graph has any.
+pub(crate) fn describe_given(
+    graph: &Graph,
+    transform: &Transform,
+    question: &Question,
+    rows: &mut Rows,
+) {
+    if let Some(column) = graph.prediction_column() {
+        rows.anchor(transform.scaled_guess(question.attributes[column]));
+    }
+}
 
 impl Describer {
     /// Returns the first anchor, which every row has: the trend and the factors together.
@@ -29,6 +42,7 @@ impl Describer {
             [0, 1].map(|end| view.has_new_end() || self.sees_little(subject, end, along))
         });
         let guess = self.describe_factors(subject, offset, is_cold, rows);
+        describe_given(&self.graph, &self.stored.transform, question, rows);
         if let Some((scaled, distance)) = trend {
             rows.anchor(scaled);
             rows.feature(distance);

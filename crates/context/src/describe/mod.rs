@@ -16,7 +16,8 @@ use std::sync::Arc;
 
 use edgecp_graph::{Graph, Kind, Question};
 use edgecp_method::{Arrays, End, Error, Progress, Settings, View};
-pub(crate) use row::{ANCHORS, BLEND, Rows};
+pub(crate) use estimates::describe_given;
+pub(crate) use row::{ANCHORS, BLEND, Rows, Section};
 
 use crate::adjacency::{ABSENT, Adjacency, Link, overlaps, weighted_adjacency};
 use crate::description::Describe;
@@ -167,17 +168,23 @@ impl Describer {
     /// Adds to the row that has been begun for a question.
     pub fn append(&self, question: &Question, view: View, rows: &mut Rows) {
         let subject = self.subject(question, view);
+        rows.section("");
         rows.features([question.ends[0] == question.ends[1], view.hides_reverse].map(f32::from));
         rows.features(subject.seen.map(|seen| f32::from(seen != End::Linked)));
+        rows.section("models of the whole graph");
         let guess = self.describe_estimates(&subject, question, view, rows);
+        rows.section("the other weights at the ends");
         self.describe_ends(&subject, rows);
         if self.graph.kind() != Kind::Bipartite {
+            rows.section("shared neighbours");
             self.describe_triangles(&subject, rows);
         }
         if self.graph.kind() == Kind::Directed {
+            rows.section("the reverse edge and flows");
             self.describe_balance(&subject, rows);
             self.describe_budgets(&subject, guess, rows);
         }
+        rows.section("");
         self.describe_attributes(&subject, question, rows);
     }
 

@@ -12,7 +12,7 @@ const LEAST_GAP: f32 = 0.02;
 const SIZE_GAIN: f64 = 4.0;
 
 /// A row of features and a row of anchors for each question. A missing value is not finite.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Rows {
     pub features: Vec<f32>,
     pub anchors: Vec<[f32; ANCHORS]>,
@@ -20,7 +20,18 @@ pub(crate) struct Rows {
     pub lanes: Vec<u8>,
     /// How far each row's trend lies above those of all training edges, or if negative below them.
     pub beyond: Vec<f32>,
+    /// The parts of the first row, if they are asked for.
+    pub sections: Option<Vec<Section>>,
     filled: usize,
+}
+
+/// Where one kind of feature begins in a row.
+#[derive(Debug, Clone)]
+pub(crate) struct Section {
+    /// What it is to a user. It is empty for a part that is judged in another way, or not at all.
+    pub name: String,
+    pub first_feature: usize,
+    pub first_anchor: usize,
 }
 
 impl Rows {
@@ -39,6 +50,17 @@ impl Rows {
         self.lanes.push(lane as u8);
         self.beyond.push(0.0);
         self.filled = 0;
+    }
+
+    /// Says what the next features are about.
+    pub(crate) fn section(&mut self, name: impl ToString) {
+        if let Some(sections) = self.sections.as_mut().filter(|_| self.anchors.len() == 1) {
+            sections.push(Section {
+                name: name.to_string(),
+                first_feature: self.features.len(),
+                first_anchor: self.filled,
+            });
+        }
     }
 
     pub(crate) fn set_beyond(&mut self, scaled: f32) {

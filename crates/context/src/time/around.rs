@@ -49,11 +49,11 @@ impl Others<'_> {
 
     /// The ticks with the nearest `count` rows on each side.
     fn nearest(&self, count: f64) -> RangeInclusive<i32> {
-        let first = *self.all.back_from(self.seen[0], count).start();
+        let first = self.all.back_from(self.seen[0], count);
         let last = if self.seen[1] == i32::MAX {
             self.seen[0]
         } else {
-            *self.all.on_from(self.seen[1], count).end()
+            self.all.on_from(self.seen[1], count)
         };
         first..=last
     }
@@ -104,8 +104,10 @@ impl TimeDescriber {
             };
             Others { all, own, seen, sees_between: moment.cutoff.is_none() && !is_blacked_out }
         };
-        let [pair, reverse] =
-            moment.edges.map(|edge| edge.map_or(Series::default(), |edge| history.pairs.get(edge)));
+        let series =
+            |edge: Option<u32>| edge.map_or(Series::default(), |edge| history.pairs.get(edge));
+        let in_whole = |edge: Option<u32>| edge.filter(|edge| edge % history.whole_stride == 0);
+        let [pair, reverse] = moment.edges.map(series);
         let is_loop = question.ends[0] == question.ends[1];
         let period = moment.view.blackout.period;
         let at_end = |end: usize, is_along: bool| {
@@ -126,7 +128,11 @@ impl TimeDescriber {
             along,
             against: (self.graph.kind() == Kind::Directed)
                 .then(|| [0, 1].map(|end| at_end(end, false))),
-            whole: others(history.whole.get(0), [pair, reverse], period == Period::Hidden),
+            whole: others(
+                history.whole.get(0),
+                moment.edges.map(in_whole).map(series),
+                period == Period::Hidden,
+            ),
         }
     }
 

@@ -23,6 +23,8 @@ const SIZE_POWER: f32 = 1.5;
 /// Enough successive rows to know the typical step between them, which is never taken for less than the second.
 const SAMPLE: usize = 100_000;
 const LEAST_STEP: f32 = 1e-3;
+/// So many rows show how the whole graph moves.
+const MOST_WHOLE_ROWS: usize = 1_000_000;
 /// New pairs are usual if pairs have fewer known rows than this on average.
 const FEW_ROWS: usize = 3;
 
@@ -83,7 +85,9 @@ pub(super) struct History {
     pub pairs: AllSeries,
     /// The rows that leave each node, and in a directed graph those that arrive.
     pub nodes: Vec<AllSeries>,
+    /// The rows of every so many edges.
     pub whole: AllSeries,
+    pub whole_stride: u32,
     pub ticks_in_period: f32,
     /// The end of the graph's last tick.
     pub end: f32,
@@ -101,7 +105,7 @@ impl History {
     ) -> Result<Self, Error> {
         let ticks_in_period = if timeline.clock().is_regular() { 1.0 } else { IRREGULAR_TICKS };
         let points = points(graph, timeline, scaled_weights);
-        let mut pairs = AllSeries::new();
+        let mut pairs = AllSeries::default();
         let mut others = Vec::new();
         for edge in 0..graph.edge_count() {
             progress.check()?;
@@ -118,25 +122,30 @@ impl History {
                 .zip(graph.ends())
                 .flat_map(|(edge, &ends)| scope.owners(ends).map(move |node| (node as u32, edge)));
             let edges = Buckets::new(graph.node_count(), owned);
-            let mut nodes = AllSeries::new();
+            let mut nodes = AllSeries::default();
             for node in 0..graph.node_count() {
                 progress.check()?;
                 nodes.push_sum(&pairs, edges.get(node).iter().copied());
             }
             Ok::<_, Error>(nodes)
         };
-        let (leaving, arriving) =
-            rayon::join(|| sum_over(Scope::Leaving), || sum_over(Scope::Arriving));
-        let mut nodes = vec![leaving?, arriving?];
-        let mut whole = AllSeries::new();
-        whole.push_sum(&nodes[0], 0..graph.node_count() as u32);
-        if graph.kind() == Kind::Undirected {
-            nodes.clear();
-            nodes.push(sum_over(Scope::All)?);
-        }
+        let (leaving, arriving) = match graph.kind() {
+            Kind::Undirected => (sum_over(Scope::All), None),
+            _ => rayon::join(|| sum_over(Scope::Leaving), || Some(sum_over(Scope::Arriving))),
+        };
+        let nodes = [leaving].into_iter().chain(arriving).collect::<Result<_, _>>()?;
+        let whole_stride = (graph.observation_count() / MOST_WHOLE_ROWS + 1) as u32;
+        let mut whole = AllSeries::default();
+        whole.push_sum(&pairs, (0..graph.edge_count() as u32).step_by(whole_stride as usize));
         let last = timeline.clock().position(timeline.span()[1]) as f32;
         let end = (last * ticks_in_period).ceil() / ticks_in_period;
-        Ok(Self { habits, points, pairs, nodes, whole, ticks_in_period, end })
+        Ok(Self { habits, points, pairs, nodes, whole, whole_stride, ticks_in_period, end })
+    }
+
+    /// Frees its memory, which a history that takes its place will need.
+    pub fn clear(&mut self) {
+        self.points = Buckets::new(0, std::iter::empty());
+        (self.pairs, self.nodes) = Default::default();
     }
 
     /// The known weights of an edge, from the earliest.

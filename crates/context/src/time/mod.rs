@@ -24,7 +24,7 @@ use rand::seq::IndexedRandom;
 
 use self::history::{Habits, History};
 use self::snapshots::Snapshots;
-use crate::describe::{Rows, lane_in};
+use crate::describe::{Rows, describe_given, lane_in};
 use crate::description::Describe;
 use crate::head::QUANTILES;
 use crate::lesson::Lesson;
@@ -206,12 +206,19 @@ impl Describe for TimeDescriber {
         let moment = self.moment(question, view);
         rows.begin(lane_in(&self.graph, question.ends));
         let around = self.around(question, &moment);
+        rows.section("the pair's own series");
         let level = self.describe_own(&moment, &around, rows);
+        rows.section("");
+        describe_given(&self.graph, &self.transform, question, rows);
+        rows.section("what the ends and the whole graph have been doing");
         self.describe_around(&around, &moment, level, rows);
+        rows.section("seasons");
         self.describe_seasons(&moment, &around, level, rows);
         if self.graph.kind() == Kind::Directed {
+            rows.section("the reverse edge and flows");
             self.describe_reverse(&moment, level, rows);
         }
+        rows.section("");
         self.describe_attributes(question, &moment, rows);
         rows.feature(if self.is_forecast() {
             self.ahead(&moment).ln()
@@ -262,24 +269,25 @@ impl Describe for TimeDescriber {
         arrays.put("is_forecast", [self.is_forecast()]);
     }
 
-    fn observing(
-        &self,
-        weights: &[f64],
-        progress: &Progress,
-    ) -> Result<Option<Box<dyn Describe>>, Error> {
+    fn observe(&mut self, weights: &[f64], progress: &Progress) -> Result<(), Error> {
         Error::unless(self.is_forecast() && weights.len() == self.targets.len(), "weights")?;
-        let scaled_weights = weights.iter().map(|&weight| self.transform.scaled(weight)).collect();
-        let weights = [scaled_weights, self.targets.clone()];
-        let Self { graph, transform, history, snapshots, .. } = self;
-        Ok(Some(Box::new(Self::new(
-            graph.clone(),
-            *transform,
+        self.history.clear();
+        let mut scaled_weights = std::mem::take(&mut self.scaled_weights);
+        scaled_weights
+            .iter_mut()
+            .zip(weights)
+            .for_each(|(scaled, &weight)| *scaled = self.transform.scaled(weight));
+        let weights = [scaled_weights, std::mem::take(&mut self.targets)];
+        *self = Self::new(
+            self.graph.clone(),
+            self.transform,
             weights,
-            history.habits,
+            self.history.habits,
             true,
-            Some(snapshots),
+            Some(&self.snapshots),
             progress,
-        )?)))
+        )?;
+        Ok(())
     }
 
     fn draw_view(&self, lesson: Lesson, observation: u32, random: &mut Generator) -> View {

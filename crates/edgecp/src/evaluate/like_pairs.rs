@@ -1,6 +1,8 @@
 //! Known edges that are like some pairs, and the graph that lacks them.
 
-use edgecp_graph::{Graph, GraphBuilder, Question, Questions, WeightedGraph};
+use edgecp_graph::{
+    Graph, GraphBuilder, Hiding, Question, Questions, Split, Timeline, WeightedGraph,
+};
 
 use crate::Error;
 
@@ -14,6 +16,9 @@ pub(super) fn choose(
     seed: u64,
 ) -> Result<Vec<u32>, Error> {
     let graph = data.graph();
+    if graph.timeline().is_some_and(Timeline::has_repeats) {
+        return Ok(in_series(data, pairs, seed));
+    }
     let new_pairs = pairs.iter().filter(|pair| pair.edge.is_none());
     // A hash of the two ends keeps or drops both directions of a pair together.
     let kept_share = MOST_PAIRS * graph.edge_count() as f64 / new_pairs.clone().count() as f64;
@@ -34,6 +39,19 @@ pub(super) fn choose(
         hidden.iter().map(|&edge| joined.weights()[edge as usize] as u32).collect();
     hidden.sort_unstable();
     Ok(hidden)
+}
+
+/// Every row of some edges if most of the pairs are no edges, and else single rows.
+fn in_series(data: &WeightedGraph, pairs: &[Question], seed: u64) -> Vec<u32> {
+    let graph = data.graph();
+    let mut known = data.known_edges();
+    if 2 * pairs.iter().filter(|pair| graph.edge(pair.ends).is_none()).count() <= pairs.len() {
+        return Hiding::Random.choose(graph, &known, seed);
+    }
+    let edges: Vec<_> = (0..graph.edge_count() as u32).collect();
+    let taken = Split::random(&edges, 0, (Hiding::SHARE * edges.len() as f64) as usize, !seed).test;
+    known.retain(|&at| taken.binary_search(&graph.edge_of(at)).is_ok());
+    known
 }
 
 /// A graph of some edges, weighted by their numbers, and of some pairs as its blanks.
@@ -70,7 +88,7 @@ pub(super) fn take_out(
             true => f64::NAN,
             false => graph.edge_attributes()[column].values()[edge as usize],
         };
-        questions.push(graph, graph.ends()[edge as usize], None, value);
+        questions.push_at(graph, graph.ends_of(edge), None, graph.time_of(edge), value);
     }
 
     let mut rest = data.without_edges(hidden);

@@ -1,6 +1,7 @@
 //! Answers as a table, and tables as files.
 
 mod csv;
+mod joined;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod table;
@@ -11,7 +12,7 @@ use std::path::Path;
 use edgecp_table::Table;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-pub use table::table_with_rows;
+pub use table::{hidden_rows, table_with_rows};
 
 use crate::{Answer, Error};
 
@@ -71,14 +72,5 @@ impl Format {
 
 /// Writes answers in [`Format::Csv`], with the columns of [`Model::table`](crate::Model::table).
 pub fn write_csv(answers: &[Answer], out: impl Write) -> io::Result<()> {
-    Format::Csv.write(&table::of_answers(answers, false, "time"), out)
-}
-
-impl crate::Model {
-    /// Answers as the columns `source`, `target`, `prediction`, `lower`, `upper` and `guarantee`. The ids are
-    /// integers if the graph's were given as such and these are too, and else text.
-    pub fn table(&self, answers: &[Answer]) -> Table {
-        let time_name = self.timeline().map_or("time", |timeline| timeline.column().name());
-        table::of_answers(answers, self.data.provenance().integer_ids, time_name)
-    }
+    Format::Csv.write(&table::of_answers(answers, None, Vec::new()), out)
 }

@@ -181,6 +181,8 @@ fn data(graph: Graph, facts: Facts, weights: &[f64]) -> Result<new::Data, Error>
         ends: [0, 1].map(|end| rows.iter().map(|(_, ends)| ends[end]).collect()),
         weights: by_row(weights),
         times: None,
+        prediction: None,
+        split: None,
         lost_weights: lost.len() as u32,
         edge_attributes: graph.edge_attributes.into_iter().map(by_row_column).collect(),
         node_attributes: graph.node_attributes.into_iter().map(Into::into).collect(),

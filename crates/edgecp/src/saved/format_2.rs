@@ -30,6 +30,10 @@ pub(super) struct Data {
     pub weights: Vec<f64>,
     /// Each row's time, in a graph over time.
     pub times: Option<Column>,
+    /// The name of the edge attribute that holds the user's own predictions.
+    pub prediction: Option<String>,
+    /// The user's own split: for each row 1 to calibrate, and 0 to train.
+    pub split: Option<Column>,
     /// How many of the last rows have NaN for a known weight that a format 1 file did not keep.
     pub lost_weights: u32,
     /// With a value for each row.

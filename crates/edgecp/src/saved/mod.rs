@@ -16,8 +16,9 @@ use crate::{Error, Model, Options};
 const ENVELOPE: Envelope = Envelope { signature: *b"EDGECP\r\n", version: 2 };
 
 /// The methods whose forecasters have one of the [`RECIPES`].
-pub(crate) const SAVABLE: [&str; 7] = [
+pub(crate) const SAVABLE: [&str; 8] = [
     "context",
+    "given",
     "edge-cp",
     "edge-cp-paper",
     "edge-cp-converged",

@@ -64,6 +64,8 @@ fn pack_data(data: &WeightedGraph, lost_weights: usize) -> stored::Data {
         times: graph
             .timeline()
             .map(|timeline| pack_column(timeline.column(), by_row(timeline.times()))),
+        prediction: graph.prediction_column().map(|at| graph.edge_attributes()[at].name().into()),
+        split: graph.split().map(|split| pack_column(split, by_row(split.values()))),
         lost_weights: lost_weights as u32,
         edge_attributes: edge_attributes.collect(),
         node_attributes: node_attributes.collect(),
@@ -101,7 +103,7 @@ pub(super) fn unpack(file: stored::File, progress: Progress) -> Result<Model, Er
             return Err(refusal(format!("recipe {recipe} of {forecaster:?} is unknown")));
         }
         // What this release would leave out is left out too.
-        let mut found = LeftOut::of(&left_out.applied_to(&data), &Pairs::default());
+        let mut found = LeftOut::of(&left_out.applied_to(&data), &Pairs::default())?;
         found.names.extend(left_out.names);
         found.giveaways.extend(left_out.giveaways);
         let mut model = Model::new(data, 0, found, &options)?.fitted_for(&Pairs::default())?;
@@ -151,6 +153,8 @@ fn unpack_data(data: stored::Data) -> Result<WeightedGraph, String> {
     list.more_nodes =
         [ids.iter().take(first_target).collect(), ids.iter().skip(first_target).collect()];
     list.times = data.times.map(unpack_column);
+    list.prediction = data.prediction;
+    list.split = data.split.map(unpack_column);
     list.attributes = data.edge_attributes.into_iter().map(unpack_column).collect();
 
     let mut built = list.build().map_err(|error| error.to_string())?;

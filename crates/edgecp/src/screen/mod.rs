@@ -9,6 +9,8 @@ mod statistics;
 use edgecp_graph::{Questions, WeightedGraph};
 use edgecp_read::Pairs;
 
+use crate::Error;
+
 /// Fewer questions show nothing, and a regression on them would have about as many inputs as rows.
 pub(crate) const LEAST_QUESTIONS: usize = 30;
 
@@ -24,7 +26,30 @@ pub(crate) struct LeftOut {
 impl LeftOut {
     /// Compares the known rows with the blanks. `pairs` count only if there are no blanks, whose
     /// answers they must not alter.
-    pub fn of(data: &WeightedGraph, pairs: &Pairs) -> Self {
+    ///
+    /// The user's own predictions are never left out: it is an error if they give weights away.
+    pub fn of(data: &WeightedGraph, pairs: &Pairs) -> Result<Self, Error> {
+        let Some(column) = data.graph().prediction_column() else {
+            return Ok(Self::found_in(data, pairs, None));
+        };
+        let name = data.graph().edge_attributes()[column].name();
+        // Rows that are marked to train are known to be fitted, and their predictions are never read.
+        let mut found = match data.graph().split() {
+            Some(_) => {
+                Self::found_in(&data.without_edges(&data.marked_to_train()), pairs, Some(column))
+            }
+            None => Self::found_in(data, pairs, None),
+        };
+        found.names.retain(|other| other != name);
+        match found.giveaways.iter().any(|other| other == name) {
+            true => Err(Error::FittedPredictions(name.into())),
+            false => Ok(found),
+        }
+    }
+
+    /// The column at the position `one_model` is said to come from one model that saw none of the rows, and is spared
+    /// the test that little evidence fails.
+    fn found_in(data: &WeightedGraph, pairs: &Pairs, one_model: Option<usize>) -> Self {
         let graph = data.graph();
         let columns = graph.edge_attributes();
         if columns.is_empty() {
@@ -42,7 +67,8 @@ impl LeftOut {
         let gives_away = |&column: &usize| {
             let others: Vec<_> = rest.iter().copied().filter(|&other| other != column).collect();
             group_totals::holds_them(data, column, asked)
-                || lookup::is_learned_by_heart(data, column, &others, asked)
+                || (one_model != Some(column)
+                    && lookup::is_learned_by_heart(data, column, &others, asked))
         };
         let (mut giveaways, rest): (Vec<_>, Vec<_>) = rest.iter().copied().partition(gives_away);
         giveaways.extend(relation::differing_columns(data, rest, asked));

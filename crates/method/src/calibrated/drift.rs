@@ -1,10 +1,9 @@
 //! Whether the errors change along the rows, as they do where rows come in the order of time.
 
-use edgecp_conformal::Ladder;
 use edgecp_graph::Questions;
 
 use super::Calibrated;
-use crate::{Error, View};
+use crate::{Error, Forecast, View};
 
 /// A trend of this many standard errors comes by chance in fewer than one fit in ten thousand.
 const STANDARD_ERRORS: f64 = 4.2;
@@ -28,11 +27,11 @@ impl Calibrated {
         }
         let questions = Questions::about_edges(&self.graph, &edges);
         let questions = questions.to_vec();
-        let error = |at: usize, ladder: &Ladder| {
+        let error = |at: usize, Forecast { ladder, .. }: &Forecast| {
             let sign = weights[at].total_cmp(&ladder.interval(0.0).prediction) as i8;
             (f64::from(sign), ladder.score(weights[at]))
         };
-        let errors = self.read_ladders(
+        let errors = self.read_forecasts(
             "calibrating",
             View::default(),
             edges.len(),

@@ -1,31 +1,26 @@
 //! The one step from a model's ladders to intervals.
 //!
 //! Each question is judged (`judge`): which calibration edges stand to the model as it does, and what
-//! that promises. Those edges' scores give its threshold (`thresholds`).
+//! that promises. Those edges' scores give its threshold (`thresholds`), and calibrate its quantiles and chances
+//! (`decide`). `reply` puts these together.
 
+mod decide;
 mod drift;
 mod judge;
+mod reply;
 mod thresholds;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use edgecp_conformal::{Alpha, Interval, Ladder};
-use edgecp_graph::{Graph, Question, Questions};
-use rayon::prelude::*;
+pub use decide::{Asks, Decision, Threshold};
+use edgecp_conformal::Alpha;
+use edgecp_graph::Graph;
+pub use reply::Reply;
 
 use self::judge::Peers;
 use self::thresholds::Cache;
 use crate::support::Support;
-use crate::{
-    Arrays, Coverage, Doubt, Error, Fold, Forecaster, Progress, Range, Recipe, Standing, Training,
-    View,
-};
-
-/// Questions for one task of the thread pool; few enough for their ladders to stay in cache.
-const CHUNK: usize = 384;
-/// Questions between two reports of progress.
-const ROUND: usize = 256 * CHUNK;
+use crate::{Arrays, Coverage, Error, Fold, Forecaster, Progress, Range, Recipe, Training, View};
 
 /// A model that gives intervals. It keeps its calibration fold, and so serves any alpha.
 pub struct Calibrated {
@@ -196,109 +191,4 @@ impl Calibrated {
     pub fn alpha(&self) -> Alpha {
         self.alpha
     }
-
-    /// The intervals of edges of the graph.
-    pub fn edge_intervals(&self, edges: &[u32], alpha: Alpha) -> Result<Vec<Interval>, Error> {
-        if let Some(&edge) =
-            edges.iter().find(|&&edge| edge as usize >= self.graph.observation_count())
-        {
-            return Err(Error::NoEdge(edge));
-        }
-        self.intervals(&Questions::about_edges(&self.graph, edges).to_vec(), alpha)
-    }
-
-    /// The intervals of any pairs.
-    pub fn intervals(&self, questions: &[Question], alpha: Alpha) -> Result<Vec<Interval>, Error> {
-        Ok(self.answers(questions, alpha)?.into_iter().map(|(interval, _)| interval).collect())
-    }
-
-    /// Each question's interval, and what stands behind it. A question that is an edge of the graph is
-    /// taken for one of its blanks.
-    pub fn answers(
-        &self,
-        questions: &[Question],
-        alpha: Alpha,
-    ) -> Result<Vec<(Interval, Standing)>, Error> {
-        let without_model = self.interval_without_model(alpha)?;
-        let judged: Vec<_> = questions.par_iter().map(|question| self.judge(question)).collect();
-        let mut answers = Vec::with_capacity(questions.len());
-        let mut rows_by_peers: BTreeMap<Peers, Vec<usize>> = BTreeMap::new();
-        for (row, (peers, standing)) in judged.into_iter().enumerate() {
-            answers.push((without_model, standing));
-            peers.into_iter().for_each(|peers| rows_by_peers.entry(peers).or_default().push(row));
-        }
-        for (peers, rows) in rows_by_peers {
-            let Some(strata) = self.strata(peers, alpha)? else {
-                rows.iter()
-                    .for_each(|&row| answers[row].1 = Standing::Doubtful(Doubt::TooFewAlike));
-                continue;
-            };
-            let grid = self.forecaster.grid();
-            let question = |at: usize| questions[rows[at]];
-            let read = |_, ladder: &Ladder| {
-                grid.interval(ladder, strata.threshold(self.forecaster.size(ladder)))
-            };
-            let intervals =
-                self.read_ladders("answering", peers.view(), rows.len(), question, read)?;
-            rows.iter().zip(intervals).for_each(|(&row, interval)| answers[row].0 = interval);
-        }
-
-        let central = self.known_range.central(alpha.get());
-        for (interval, standing) in &mut answers {
-            let doubt = standing.doubt().filter(|_| !self.fixed);
-            // A far forecast has grown with its horizon, and still knows its pair.
-            if doubt.is_some_and(|doubt| doubt != Doubt::Horizon) {
-                widen(interval, central);
-            }
-            // Of such an end the model knows no more than no model does.
-            if doubt == Some(Doubt::ColdEnd) {
-                widen(interval, [without_model.lower, without_model.upper]);
-            }
-            checked(*interval)?;
-        }
-        Ok(answers)
-    }
-
-    /// Forecasts `count` questions in a view, and applies `read` to each one's position and ladder.
-    fn read_ladders<'a, T: Send>(
-        &self,
-        stage: &str,
-        view: View,
-        count: usize,
-        question: impl Fn(usize) -> Question<'a> + Sync,
-        read: impl Fn(usize, &Ladder) -> T + Sync,
-    ) -> Result<Vec<T>, Error> {
-        let is_plain = view == View::default();
-        let in_view =
-            (!is_plain).then(|| self.forecaster.in_view(view, &self.progress)).transpose()?;
-        let forecaster = in_view.as_deref().unwrap_or(self.forecaster.as_ref());
-        let read_chunk = |start: usize| {
-            self.progress.check()?;
-            let chunk: Vec<_> = (start..count.min(start + CHUNK)).map(&question).collect();
-            let ladders = forecaster.forecast(&chunk, self.alpha)?;
-            if ladders.len() != chunk.len() || !ladders.iter().all(Ladder::is_finite) {
-                return Err(Error::Diverged);
-            }
-            Ok((start..).zip(&ladders).map(|(at, ladder)| read(at, ladder)).collect::<Vec<_>>())
-        };
-        let mut results = Vec::with_capacity(count);
-        for done in (0..count).step_by(ROUND) {
-            self.progress.report(stage, done, count);
-            let starts = (done..count.min(done + ROUND)).into_par_iter().step_by(CHUNK);
-            let chunks: Result<Vec<_>, _> = starts.map(read_chunk).collect();
-            results.extend(chunks?.into_iter().flatten());
-        }
-        Ok(results)
-    }
-}
-
-fn widen(interval: &mut Interval, [lower, upper]: [f64; 2]) {
-    interval.lower = interval.lower.min(lower);
-    interval.upper = interval.upper.max(upper);
-}
-
-/// No interval leaves unless it is finite and holds its prediction.
-fn checked(interval: Interval) -> Result<Interval, Error> {
-    let sound = interval.width().is_finite() && interval.contains(interval.prediction);
-    sound.then_some(interval).ok_or(Error::Diverged)
 }

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use edgecp_conformal::{
-    Alpha, Interval, Ladder, Scored, Strata, calibrate_groups, conformal_quantile, effective_count,
+    Alpha, Interval, Scored, Strata, calibrate_groups, conformal_quantile, effective_count,
     quantile,
 };
 use edgecp_graph::{Kind, Questions};
 
+use super::Calibrated;
 use super::judge::Peers;
-use super::{Calibrated, checked};
-use crate::{Error, Forecaster, View};
+use super::reply::checked;
+use crate::{Error, Forecast, Forecaster, View};
 
 /// An edge has zero, one or two cold ends, and a forecast one of three novelties.
 const GROUPS: usize = 3;
@@ -20,6 +21,8 @@ const GROUPS: usize = 3;
 const ENOUGH_IN_VIEW: usize = 4000;
 /// Fewer edges that lack by themselves what a view hides would raise its threshold by their noise.
 const LEAST_NATURAL: usize = 40;
+/// A smaller group would have too few cases in its tails to calibrate decisions by itself.
+const LEAST_GROUP: usize = 100;
 
 /// Dependence lowers alpha to no less than this share, below which single scores would set the threshold.
 const LEAST_ALPHA_SHARE: f64 = 0.3;
@@ -97,14 +100,53 @@ impl Calibrated {
         }
     }
 
+    /// How much a row of the fold counts for the blanks.
+    fn importance(&self, row: usize) -> f64 {
+        self.importance.as_ref().map_or(1.0, |all| all[row])
+    }
+
+    fn rows_like_blanks(&self) -> Vec<usize> {
+        (0..self.fold.edges.len()).filter(|&row| self.importance(row) > 0.0).collect()
+    }
+
+    /// The random rows that can stand in for a question in a view, or enough of them.
+    fn rows_in(&self, view: View) -> Vec<usize> {
+        let mut rows = self.rows_drawn_at_random();
+        rows.retain(|&row| view.suits(self.graph.ends_of(self.fold.edges[row])));
+        let most = ENOUGH_IN_VIEW.max(self.alpha.scores_needed().saturating_mul(2));
+        rows.iter().copied().step_by((rows.len() / most).max(1)).collect()
+    }
+
+    /// Applies `read` to the forecast, the weight and the importance of each of some peers.
+    pub(super) fn read_peers<T: Send>(
+        &self,
+        peers: Peers,
+        read: impl Fn(&Forecast, f64, f64) -> T + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let Peers::Blanks { view, group } = peers else {
+            let view = peers.view();
+            return self.read_fold(&self.rows_in(view), view, |row, forecast| {
+                read(forecast, self.fold.weights[row], 1.0)
+            });
+        };
+        let all = self.rows_like_blanks();
+        let own: Vec<_> = all
+            .iter()
+            .copied()
+            .filter(|&row| self.group_of(self.fold.edges[row], view) == group)
+            .collect();
+        let rows = if own.len() >= LEAST_GROUP { own } else { all };
+        self.read_fold(&rows, view, |row, forecast| {
+            read(forecast, self.fold.weights[row], self.importance(row))
+        })
+    }
+
     fn strata_of_blanks(&self, view: View, alpha: Alpha) -> Result<[Strata; GROUPS], Error> {
-        let importance = |row: usize| self.importance.as_ref().map_or(1.0, |all| all[row]);
-        let rows: Vec<_> =
-            (0..self.fold.edges.len()).filter(|&row| importance(row) > 0.0).collect();
+        let rows = self.rows_like_blanks();
         let mut groups: [Vec<_>; GROUPS] = Default::default();
         for (&row, case) in rows.iter().zip(self.cases(&rows, view)?) {
             let group = self.group_of(self.fold.edges[row], view);
-            groups[group].push(Scored { importance: importance(row), ..case });
+            groups[group].push(Scored { importance: self.importance(row), ..case });
         }
         let strata = calibrate_groups(&groups, self.alpha, self.cautious(alpha, &groups.concat()));
         match (strata.iter().all(Strata::is_bounded), self.is_adapted()) {
@@ -129,10 +171,7 @@ impl Calibrated {
     /// tells which, so the threshold must serve for all edges and for those.
     fn strata_in(&self, view: View, alpha: Alpha) -> Result<Option<Strata>, Error> {
         let edge = |row: usize| self.fold.edges[row];
-        let mut rows = self.rows_drawn_at_random();
-        rows.retain(|&row| view.suits(self.graph.ends_of(edge(row))));
-        let most = ENOUGH_IN_VIEW.max(self.alpha.scores_needed().saturating_mul(2));
-        let rows: Vec<_> = rows.iter().copied().step_by((rows.len() / most).max(1)).collect();
+        let rows = self.rows_in(view);
         let cases = self.cases(&rows, view)?;
         let alpha = if self.is_forecast { self.cautious(alpha, &cases) } else { alpha };
         let mut strata = Strata::new(&cases, alpha);
@@ -150,6 +189,21 @@ impl Calibrated {
 
     /// The scores of some rows of the fold, seen in a view.
     fn cases(&self, rows: &[usize], view: View) -> Result<Vec<Scored>, Error> {
+        let grid = self.forecaster.grid();
+        self.read_fold(rows, view, |row, Forecast { ladder, .. }| Scored {
+            score: grid.score(ladder, self.fold.weights[row]),
+            size: self.forecaster.size(ladder),
+            importance: 1.0,
+        })
+    }
+
+    /// Applies `read` to each of some rows of the fold, and its forecast in a view.
+    fn read_fold<T: Send>(
+        &self,
+        rows: &[usize],
+        view: View,
+        read: impl Fn(usize, &Forecast) -> T + Sync,
+    ) -> Result<Vec<T>, Error> {
         let mut questions = Questions::default();
         rows.iter()
             .for_each(|&row| view.ask_about(&self.graph, self.fold.edges[row], &mut questions));
@@ -163,12 +217,8 @@ impl Calibrated {
             }
             question
         };
-        let grid = self.forecaster.grid();
-        let case = |at: usize, ladder: &Ladder| Scored {
-            score: grid.score(ladder, self.fold.weights[rows[at]]),
-            size: self.forecaster.size(ladder),
-            importance: 1.0,
-        };
-        self.read_ladders("calibrating", view, rows.len(), question, case)
+        self.read_forecasts("calibrating", view, rows.len(), question, |at, forecast| {
+            read(rows[at], forecast)
+        })
     }
 }

@@ -3,11 +3,13 @@
 mod ends;
 pub(crate) mod matrix;
 pub(crate) mod names;
+mod own_model;
 mod shapes;
 mod time;
 
 use edgecp_graph::{Attribute, AttributeType};
 pub(crate) use ends::{find_ends, find_node_ids};
+pub(crate) use own_model::OwnModel;
 use rayon::prelude::*;
 pub(crate) use time::{find_times, named_time, times_like};
 

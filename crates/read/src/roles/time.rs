@@ -40,9 +40,6 @@ pub(crate) fn find_times(
     options: &ReadOptions,
 ) -> Result<Option<Times>, Fault> {
     let named = named_time(rows, options)?;
-    if named.is_some_and(|column| taken.contains(&column)) {
-        return Err(Problem::malformed("the time's column holds ids or weights").into());
-    }
     if options.time.is_some() && named.is_none() {
         return Ok(None);
     }

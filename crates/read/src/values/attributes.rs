@@ -1,7 +1,10 @@
 //! From a column to an attribute.
 
+use std::borrow::Cow;
+
 use edgecp_graph::{Attribute, AttributeType};
-use edgecp_table::{Categories, Values, seconds_since_1970};
+use edgecp_table::{Categories, Texts, Values, seconds_since_1970};
+use foldhash::HashSet;
 
 use super::dates::{NotDates, is_date};
 use super::numbers::{NotNumbers, is_number};
@@ -11,6 +14,8 @@ use crate::error::excerpt;
 
 /// The cells by which a column is judged. A hundred tell a majority from a minority.
 const JUDGED: usize = 100;
+/// In a shorter column, sorting the distinct cells takes no time worth saving.
+const LONG: usize = 10_000;
 /// A column that is mostly numbers or dates is meant to be so if it has no more kinds of other cell
 /// than people have words for "unknown", or if only a twentieth of its cells are others.
 const MOST_STRAY_WORDS: usize = 5;
@@ -22,6 +27,7 @@ impl Spelling<'_> {
         let value_type = match values {
             Values::Categories(_) => AttributeType::Categories,
             Values::Dates(_) => AttributeType::Dates,
+            Values::Text(texts) if are_distinct_dates(texts) => AttributeType::Dates,
             _ => match self.numbers(values) {
                 Ok(numbers) => return Ok(Attribute::numeric(name, numbers)),
                 Err(NotNumbers::Ambiguous(_)) => AttributeType::Numbers,
@@ -58,19 +64,28 @@ impl Spelling<'_> {
                 Ok(Attribute::dates(name, seconds.collect()))
             }
             (AttributeType::Dates, _) => {
-                let cells = self.categories(values);
-                let bad_cell = |category: usize, problem: &dyn Fn(String) -> Problem| {
-                    let row = cells.codes().iter().position(|&code| code as usize == category);
-                    (row.unwrap_or(0), problem(excerpt(cells.names().get(category))))
+                // Reading each distinct cell once would save nothing where they all differ.
+                let is_by_row = matches!(values, Values::Text(texts) if are_distinct_dates(texts));
+                let categories = (!is_by_row).then(|| self.categories(values));
+                let cells = categories
+                    .as_ref()
+                    .map_or_else(|| values.to_texts(), |all| Cow::Borrowed(all.names()));
+                let bad_cell = |at: usize, problem: &dyn Fn(String) -> Problem| {
+                    let first_row =
+                        |all: &Categories| all.codes().iter().position(|&code| code as usize == at);
+                    (
+                        categories.as_ref().and_then(first_row).unwrap_or(at),
+                        problem(excerpt(cells.get(at))),
+                    )
                 };
-                let dates = self.dates(&cells).map_err(|why| match why {
+                let seconds = self.dates(&cells).map_err(|why| match why {
                     NotDates::Stray(at) => bad_cell(at, &|cell| stray("dates", cell)),
                     NotDates::Ambiguous(at) => bad_cell(at, &Problem::AmbiguousDate),
                 })?;
-                let date = |&code: &u32| dates.get(code as usize).copied();
-                let seconds =
-                    cells.codes().iter().map(|c| date(c).map_or(f64::NAN, seconds_since_1970));
-                Ok(Attribute::dates(name, seconds.collect()))
+                let of_code = |&code: &u32| seconds.get(code as usize).copied().unwrap_or(f64::NAN);
+                let by_row =
+                    categories.as_ref().map(|all| all.codes().iter().map(of_code).collect());
+                Ok(Attribute::dates(name, by_row.unwrap_or(seconds)))
             }
             _ => Ok(Attribute::from_categories(name, &self.categories(values))),
         }
@@ -81,6 +96,14 @@ impl Spelling<'_> {
             .to_categories()
             .renamed(|cell| if self.is_blank(cell.trim()) { "" } else { cell.trim() })
     }
+}
+
+/// Whether a column is long, and the cells by which it is judged are dates that all differ.
+fn are_distinct_dates(texts: &Texts) -> bool {
+    let judged = (0..texts.len()).step_by(texts.len() / JUDGED + 1).flat_map(|row| [row, row + 1]);
+    let cells: HashSet<_> =
+        judged.clone().map(|row| texts.get(row).trim()).filter(|cell| is_date(cell)).collect();
+    texts.len() > LONG && cells.len() == judged.count()
 }
 
 /// Whether the cells are of one kind, but perhaps for some that strayed in.

@@ -1,6 +1,6 @@
 //! Dates and times, in ISO form and as people write them.
 
-use edgecp_table::{Categories, DateTime};
+use edgecp_table::{DateTime, Texts, seconds_since_1970};
 use jiff::Timestamp;
 use jiff::civil::{Date, ISOWeekDate, Time, Weekday, date};
 use jiff::fmt::strtime::BrokenDownTime;
@@ -37,32 +37,44 @@ pub(super) fn is_date(cell: &str) -> bool {
     [DateOrder::DayFirst, DateOrder::MonthFirst].iter().any(|&order| parse(cell, order).is_some())
 }
 
-/// Why a column is not one of dates. Each holds the position of a category.
+/// Why a column is not one of dates. Each holds the position of a cell.
 pub(super) enum NotDates {
     Stray(usize),
     Ambiguous(usize),
 }
 
 impl Spelling<'_> {
-    /// The date of each category, in the one order that suits them all.
-    pub(super) fn dates(&self, cells: &Categories) -> Result<Vec<DateTime>, NotDates> {
-        let names = cells.names();
+    /// Each cell's seconds since 1970, or NaN for a blank, in the one order of day and month that suits them all.
+    pub(super) fn dates(&self, cells: &Texts) -> Result<Vec<f64>, NotDates> {
+        /// Stands for a cell that is no date.
+        const STRAY: f64 = f64::INFINITY;
         let in_order = |order: DateOrder| -> Vec<_> {
-            (0..names.len()).into_par_iter().map(|at| parse(names.get(at), order)).collect()
+            let seconds = |cell: &str| {
+                if self.is_blank(cell) {
+                    f64::NAN
+                } else {
+                    parse(cell, order).map_or(STRAY, seconds_since_1970)
+                }
+            };
+            (0..cells.len()).into_par_iter().map(|at| seconds(cells.get(at).trim())).collect()
         };
-        let failures = |dates: &[Option<DateTime>]| dates.iter().filter(|d| d.is_none()).count();
+        let failures = |dates: &[f64]| dates.iter().filter(|&&date| date == STRAY).count();
         let mut dates = in_order(self.date_order.unwrap_or(DateOrder::DayFirst));
-        if self.date_order.is_none() && !names.iter().all(starts_with_year) {
+        if self.date_order.is_none() && !cells.iter().all(starts_with_year) {
             let other = in_order(DateOrder::MonthFirst);
             if failures(&other) < failures(&dates) {
                 dates = other;
             } else if failures(&other) == 0
-                && let Some(open) = dates.iter().zip(&other).position(|(a, b)| a != b)
+                && let Some(open) =
+                    dates.iter().zip(&other).position(|(a, b)| a.to_bits() != b.to_bits())
             {
                 return Err(NotDates::Ambiguous(open));
             }
         }
-        dates.iter().enumerate().map(|(at, date)| date.ok_or(NotDates::Stray(at))).collect()
+        dates
+            .iter()
+            .position(|&date| date == STRAY)
+            .map_or(Ok(dates), |at| Err(NotDates::Stray(at)))
     }
 }
 
