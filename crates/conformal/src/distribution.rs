@@ -1,5 +1,6 @@
 //! One case's predicted distribution, before calibration.
 
+use crate::Ruler;
 use crate::ladder::{end_at, score_reaching};
 
 /// The share of a distribution below each of its knots. They are closest in the tails, where bounds lie.
@@ -13,37 +14,16 @@ const MEDIAN: usize = LAST / 2;
 /// A tail begins at this knot from its end. The knots further out rest on too few cases to rank by.
 const TAIL: usize = 4;
 /// A tail falls by this power of the distance, as Student's t with so many degrees of freedom does.
-const TAIL_POWER: f64 = 4.0;
-
-/// How distances are measured in the tails of a [`Distribution`].
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Ruler {
-    /// Beyond this size, values are compared by their ratios. Infinity compares all by their differences.
-    pub straight_within: f64,
-    /// The shortest distance over which a tail falls, however sure its centre is.
-    pub least_scale: f64,
-}
-
-impl Ruler {
-    /// Differences, with no least scale.
-    pub const STRAIGHT: Self = Self { straight_within: f64::INFINITY, least_scale: 0.0 };
-
-    fn distance(self, a: f64, b: f64) -> f64 {
-        let unit = self.straight_within;
-        if unit.is_finite() {
-            ((a / unit).asinh() - (b / unit).asinh()).abs()
-        } else {
-            (a - b).abs()
-        }
-    }
-}
+const TAIL_POWER: f64 = 6.0;
+/// It falls over at least this distance, however sure its centre is. A near miss of a sure guess is no outlier.
+const LEAST_SCALE: f64 = 1.0;
 
 /// A distribution by its quantiles at the [`SHARES`], with straight lines between them.
 ///
 /// ```
 /// use edgecp_conformal::{Distribution, Ruler, SHARES};
 ///
-/// let uniform = Distribution::new(SHARES.map(|share| 10.0 * share), Ruler::STRAIGHT);
+/// let uniform = Distribution::new(SHARES.map(|share| 10.0 * share), Ruler::new(|share| 10.0 * share, f64::INFINITY));
 /// assert!((uniform.mean() - 5.0).abs() < 1e-9 && (uniform.chance_above(8.0) - 0.2).abs() < 1e-9);
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -117,10 +97,9 @@ impl Distribution {
         let start = self.knots[[TAIL, LAST - TAIL][side]];
         let is_in_tail = if side == 0 { value < start } else { value >= start };
         if is_in_tail {
-            let scale = self.ruler.distance(start, self.knots[MEDIAN]) + self.ruler.least_scale;
+            let scale = self.ruler.distance(start, self.knots[MEDIAN]) + LEAST_SCALE;
             let distance = self.ruler.distance(value, start);
-            return SHARES[TAIL]
-                * (1.0 + distance / scale.max(f64::MIN_POSITIVE)).powf(-TAIL_POWER);
+            return SHARES[TAIL] * (1.0 + distance / scale).powf(-TAIL_POWER);
         }
         let piece = self.knots.partition_point(|&knot| knot <= value).clamp(1, LAST) - 1;
         let part = (value - self.knots[piece]) / (self.knots[piece + 1] - self.knots[piece]);

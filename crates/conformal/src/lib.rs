@@ -29,14 +29,16 @@ mod grid;
 mod groups;
 mod ladder;
 mod rank;
+mod ruler;
 mod selection;
 mod strata;
 
 pub use chance::{Bet, Chances};
-pub use distribution::{Distribution, Ruler, SHARES};
+pub use distribution::{Distribution, SHARES};
 pub use grid::Grid;
 pub use groups::{Bins, calibrate_groups};
 pub use ladder::{Interval, Ladder};
 pub use rank::{Alpha, InvalidAlpha, one_sided_bound, quantile, weighted_quantile};
+pub use ruler::Ruler;
 pub use selection::{Reference, benjamini_hochberg};
 pub use strata::{Scored, Strata, conformal_quantile, effective_count};

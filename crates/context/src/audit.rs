@@ -19,7 +19,7 @@ use crate::window::{Windows, nominal_width, penalty_share};
 
 /// The chances below which a weight is a suspect in the first round, and stays one in the second. The first is
 /// loose, since a wrong weight may be hidden by another.
-const SUSPECT_CHANCES: [f64; 2] = [0.03, 0.015];
+const SUSPECT_CHANCES: [f64; 2] = [0.05, 0.035];
 /// The first round only finds suspects, and trains for this share of the usual epochs.
 const FIRST_EPOCH_SHARE: f32 = 0.4;
 /// So many weights fix the coverage of the expected intervals to a fifth of a point.

@@ -25,8 +25,6 @@ const EMPHASIS_POWER: f32 = 0.5;
 /// if it lay there. It would otherwise swamp the loss and every sum that it is in.
 const OUTLIER: f64 = 1e4;
 
-/// A tail falls over at least this share of the weights' deviation. A near miss of a sure guess is no outlier.
-const LEAST_TAIL_SCALE: f64 = 0.1;
 /// Over time, weights may leave their range by this many spans, or come this many times nearer to zero.
 const GROWTH: f64 = 10.0;
 /// But not at an end on which this share of them sits.
@@ -96,13 +94,13 @@ impl Transform {
     }
 
     /// What measures distances in the tails of a distribution as this scale does.
-    pub fn ruler(&self) -> Ruler {
-        let least_scale = LEAST_TAIL_SCALE * self.scale.spread;
-        match self.curve {
-            Curve::Straight => Ruler { least_scale: least_scale * self.unit, ..Ruler::STRAIGHT },
-            Curve::Log => Ruler { least_scale, straight_within: self.limits()[0] },
-            Curve::Asinh => Ruler { least_scale, straight_within: self.unit },
-        }
+    pub fn ruler(&self, range: &Range) -> Ruler {
+        let straight_within = match self.curve {
+            Curve::Straight => f64::INFINITY,
+            Curve::Log => self.limits()[0],
+            Curve::Asinh => self.unit,
+        };
+        Ruler::new(|share| range.quantile(share), straight_within)
     }
 
     /// Scales a user's prediction, which may lie beyond the limits.

@@ -90,7 +90,15 @@ impl<'a> Windows<'a> {
             if lowest < least - slack { lowest } else { least },
             if highest > most + slack { highest } else { most },
         ];
-        Self { transform, outer, reach, grid, ruler: transform.ruler(), miss_price, candidates }
+        Self {
+            transform,
+            outer,
+            reach,
+            grid,
+            ruler: transform.ruler(range),
+            miss_price,
+            candidates,
+        }
     }
 
     /// The least and the greatest weight for an edge whose trend lies `beyond` the training edges' own.

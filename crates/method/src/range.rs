@@ -88,8 +88,7 @@ impl Range {
 
     /// The weights' distribution.
     pub(crate) fn distribution(&self) -> Distribution {
-        let [least, most] = self.central(0.0);
-        let ruler = Ruler { least_scale: (most - least) / KEPT as f64, ..Ruler::STRAIGHT };
+        let ruler = Ruler::new(|share| self.quantile(share), f64::INFINITY);
         Distribution::new(SHARES.map(|share| self.quantile(share)), ruler).with_mean(self.mean)
     }
 
