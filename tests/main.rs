@@ -1,13 +1,17 @@
 //! Tests of the whole product through its libraries.
 
 mod attributes;
+mod audit;
 mod cancel;
+mod decisions;
 mod giveaways;
 mod guarantee;
+mod own_model;
 mod pairs;
 mod patterns;
 mod saved;
 mod sources;
+mod time;
 mod weights;
 mod width;
 

@@ -54,7 +54,7 @@ pub fn audit(data: &WeightedGraph, settings: &Settings) -> Result<Vec<Finding>, 
         range,
         transform,
         settings,
-        effort: Effort::usual(known.len()),
+        effort: Effort::usual(data.graph()),
     };
 
     let describer = auditor.describer(&[])?;

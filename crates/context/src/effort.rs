@@ -1,7 +1,11 @@
 //! The limits that keep a large graph's time and memory down.
 
+use edgecp_graph::{Graph, Timeline};
+
 /// The networks are small, so further examples cost time and memory for little width.
 const MOST_EXAMPLES: usize = 600_000;
+/// Series have fewer features to learn from, and their histories take the memory.
+const MOST_SERIES_EXAMPLES: usize = 300_000;
 /// With that many examples, a few passes are already thousands of steps.
 const FEWEST_EPOCHS: usize = 4;
 /// Several times as many, to show what the few passes give up.
@@ -32,13 +36,14 @@ impl Effort {
         has_dense_models: true,
     };
 
-    pub fn usual(edges: usize) -> Self {
+    pub fn usual(graph: &Graph) -> Self {
+        let edges = graph.edge_count();
+        let most_examples = if graph.timeline().is_some_and(Timeline::has_repeats) {
+            MOST_SERIES_EXAMPLES
+        } else {
+            MOST_EXAMPLES
+        };
         let factor_vectors = FREE_VECTORS + (edges as f64 * VECTORS_PER_EDGE) as usize;
-        Self {
-            most_examples: MOST_EXAMPLES,
-            fewest_epochs: FEWEST_EPOCHS,
-            factor_vectors,
-            ..Self::UNLIMITED
-        }
+        Self { most_examples, fewest_epochs: FEWEST_EPOCHS, factor_vectors, ..Self::UNLIMITED }
     }
 }

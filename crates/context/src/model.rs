@@ -34,9 +34,7 @@ pub const CONTEXT: Method = Method {
     origin: Origin::Ours,
     coverage: Coverage::Guaranteed,
     tuning: Tuning::None,
-    train: |training, _| {
-        Ok(Box::new(Context::train(training, Effort::usual(training.graph.observation_count()))?))
-    },
+    train: |training, _| Ok(Box::new(Context::train(training, Effort::usual(&training.graph))?)),
 };
 
 /// [`CONTEXT`] without its savings on large graphs, to measure what they cost.
@@ -51,10 +49,7 @@ pub const GIVEN: Method = Method {
     name: "given",
     train: |training, _| {
         let given = Some(training.graph.prediction_column().ok_or(Error::NoPredictions)?);
-        Ok(Box::new(Context {
-            given,
-            ..Context::train(training, Effort::usual(training.graph.observation_count()))?
-        }))
+        Ok(Box::new(Context { given, ..Context::train(training, Effort::usual(&training.graph))? }))
     },
     ..CONTEXT
 };
@@ -213,7 +208,7 @@ impl Forecaster for Context {
                     progress: progress.clone(),
                     ..Settings::default()
                 };
-                let effort = Effort::usual(self.describer.graph().observation_count());
+                let effort = Effort::usual(self.describer.graph());
                 let trained = Ensemble::train(&*self.describer, lesson, effort, &settings)?;
                 cell.get_or_init(|| trained)
             }

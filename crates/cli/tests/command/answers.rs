@@ -13,7 +13,7 @@ fn ids(line: &str) -> Vec<&str> {
 #[test]
 fn blank_rows_are_answered_in_order_with_a_summary() {
     let Outcome { out, err, .. } = Folder::new().succeed("predict edges.csv");
-    assert!(out.starts_with("source,target,prediction,lower,upper,guarantee\n"));
+    assert!(out.starts_with("source,target,prediction,lower,upper,mean,guarantee\n"));
     let edges = edges();
     assert!(
         out.lines().skip(1).map(ids).eq(edges.lines().filter(|line| line.ends_with(',')).map(ids))

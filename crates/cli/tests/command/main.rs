@@ -1,6 +1,7 @@
 //! The command, as a user runs it.
 
 mod answers;
+mod decisions;
 mod files;
 mod outputs;
 

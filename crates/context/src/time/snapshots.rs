@@ -57,7 +57,7 @@ impl Snapshots {
         }
         let every_edge = || graph.bare(&(0..graph.edge_count() as u32).collect::<Vec<_>>());
         let pairs = graph.without_time().unwrap_or_else(every_edge);
-        let effort = Effort::usual(pairs.edge_count());
+        let effort = Effort::usual(&pairs);
         let describer =
             Describer::fit(pairs.into(), transform, means(history), effort, &settings(progress))?;
         Ok(Self::new(vec![Snapshot {
@@ -115,10 +115,11 @@ impl Snapshots {
                 return Ok(same.clone());
             }
             let scaled_weights = edges.iter().map(|&edge| mean(until(edge), DECAY)).collect();
+            let pairs = graph.bare(&edges);
             // Every snapshot must give the same features, which dense models would not.
-            let effort = Effort { has_dense_models: false, ..Effort::usual(edges.len()) };
+            let effort = Effort { has_dense_models: false, ..Effort::usual(&pairs) };
             let describer = Describer::fit(
-                graph.bare(&edges).into(),
+                pairs.into(),
                 transform,
                 scaled_weights,
                 effort,

@@ -8,6 +8,7 @@ mod limits;
 mod matrices;
 mod properties;
 mod reports;
+mod roles;
 mod side_tables;
 
 use edgecp_graph::{Attribute, WeightedGraph};
@@ -34,7 +35,7 @@ fn show_attribute(column: &Attribute) -> String {
     format!("{}={}", column.name(), values.join("/"))
 }
 
-/// Edges as `a-b 1` (undirected), `a>b 1` (directed) or `a:b 1` (bipartite), then attributes.
+/// Edges as `a-b 1` (undirected), `a>b 1` (directed) or `a:b 1` (bipartite) with any `@time`, then attributes.
 fn show((data, _): (WeightedGraph, Summary)) -> String {
     use edgecp_graph::Kind::{Bipartite, Directed, Undirected};
     let graph = data.graph();
@@ -43,10 +44,14 @@ fn show((data, _): (WeightedGraph, Summary)) -> String {
         Directed => '>',
         Bipartite => ':',
     };
-    let edges = graph.ends().iter().zip(data.weights());
-    let edges =
-        edges.map(|(&[a, b], weight)| format!("{}{link}{} {weight}", graph.id(a), graph.id(b)));
-    let attributes = graph.edge_attributes().iter().chain(graph.node_attributes());
+    let edges = (0..).zip(data.weights()).map(|(at, weight)| {
+        let [a, b] = graph.ends_of(at).map(|end| graph.id(end));
+        let time =
+            graph.timeline().map(|timeline| format!(" @{}", timeline.time(graph.time_of(at))));
+        format!("{a}{link}{b} {weight}{}", time.unwrap_or_default())
+    });
+    let attributes =
+        graph.edge_attributes().iter().chain(graph.node_attributes()).chain(graph.split());
     let parts: Vec<_> = edges.chain(attributes.map(show_attribute)).collect();
     parts.join(", ").replace("NaN", "?")
 }
