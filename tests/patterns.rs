@@ -126,6 +126,7 @@ fn blanks_like_no_known_edge_have_no_guarantee_and_the_cause_is_named() {
         ("blank-category", None, "\"carrier\""),
     ] {
         let mut options = ReadOptions::default();
+        options.time = Some("none".into());
         options.ignore.extend(ignored.map(String::from));
         let file = Source::from_path(fixture(&format!("cases/{case}.csv"))).unwrap();
         let (data, _) = read_edges(file, None, &options).unwrap();

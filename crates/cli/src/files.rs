@@ -56,6 +56,7 @@ impl Output {
         Ok(Self { format, ..self })
     }
 
+    /// Writes a table, as [`write`](Self::write) does anything.
     pub fn write_table(&self, permissions: Option<u32>, table: &Table) -> Result<()> {
         self.write(permissions, |out| self.format.write(table, out))
     }

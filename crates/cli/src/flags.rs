@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use edgecp::{
     DateOrder, Decimal, Decisions, Hiding, Kind, METHODS, Options, ReadOptions, Repeats, Side,
+    names,
 };
 
 /// What a saved model has settled about its graph, and about any fit.
@@ -135,10 +136,7 @@ pub struct Evaluate {
     pub methods: Vec<String>,
     /// How to hide about a fifth of the weights: at random, all those of some nodes, mostly around hubs
     /// or leaves, or in one region [default: like the file's own blanks]
-    #[arg(long, value_name = "PATTERN", value_parser = one_of(&[
-        ("random", Hiding::Random), ("nodes", Hiding::Nodes), ("hubs", Hiding::Hubs), ("leaves", Hiding::Leaves),
-        ("region", Hiding::Region),
-    ]))]
+    #[arg(long, value_name = "PATTERN", value_parser = one_of(names::HIDINGS))]
     pub blank: Option<Hiding>,
     /// Take edges like these pairs out of the graph, and ask about them as pairs
     #[arg(long, value_name = "FILE", conflicts_with = "blank")]
@@ -219,7 +217,7 @@ pub struct Reading {
     #[arg(long, value_name = "FILE")]
     pub nodes: Option<PathBuf>,
     /// The side of a bipartite graph that the node table describes
-    #[arg(long, value_name = "SIDE", requires = "nodes", value_parser = one_of(&[("source", Side::Source), ("target", Side::Target)]))]
+    #[arg(long, value_name = "SIDE", requires = "nodes", value_parser = one_of(names::SIDES))]
     node_side: Option<Side>,
     /// The column of sources, by name or by number from 1
     #[arg(long, value_name = "COLUMN")]
@@ -246,15 +244,13 @@ pub struct Reading {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     categorical: Vec<String>,
     /// How to make one edge of rows that repeat it with different weights
-    #[arg(long, value_name = "HOW", value_parser = one_of(&[
-        ("sum", Repeats::Sum), ("mean", Repeats::Mean), ("min", Repeats::Min), ("max", Repeats::Max),
-    ]))]
+    #[arg(long, value_name = "HOW", value_parser = one_of(names::REPEATS))]
     combine: Option<Repeats>,
     /// The decimal mark, where numbers such as 1,234 leave it open
-    #[arg(long, value_name = "MARK", value_parser = one_of(&[("point", Decimal::Point), ("comma", Decimal::Comma)]))]
+    #[arg(long, value_name = "MARK", value_parser = one_of(names::DECIMALS))]
     decimal: Option<Decimal>,
     /// The order of day and month, where dates such as 01/02/2020 leave it open
-    #[arg(long, value_name = "ORDER", value_parser = one_of(&[("dmy", DateOrder::DayFirst), ("mdy", DateOrder::MonthFirst)]))]
+    #[arg(long, value_name = "ORDER", value_parser = one_of(names::DATE_ORDERS))]
     date_order: Option<DateOrder>,
     /// Whether the first row holds the columns' names
     #[arg(long, value_name = "YES|NO", hide_possible_values = true, value_parser = one_of(&[("yes", true), ("no", false)]))]
@@ -265,16 +261,14 @@ pub struct Reading {
 }
 
 fn methods() -> PossibleValuesParser {
-    PossibleValuesParser::new(METHODS.iter().map(|method| method.name))
+    PossibleValuesParser::new(edgecp::method_names())
 }
 
 fn periods() -> impl TypedValueParser<Value = usize> {
     clap::value_parser!(u32).range(1..).map(|periods| periods as usize)
 }
 
-fn one_of<T: Copy + Send + Sync>(
-    choices: &'static [(&'static str, T)],
-) -> impl TypedValueParser<Value = T> {
+fn one_of<T: Copy + Send + Sync>(choices: names::Names<T>) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(|given| {
         choices
             .iter()
@@ -300,12 +294,7 @@ impl Deciding {
 impl Reading {
     pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
-        let kinds = [
-            (self.bipartite, Kind::Bipartite),
-            (self.directed, Kind::Directed),
-            (self.undirected, Kind::Undirected),
-        ];
-        options.kind = kinds.into_iter().find_map(|(is_asked, kind)| is_asked.then_some(kind));
+        options.kind = Kind::chosen(self.directed, self.undirected, self.bipartite);
         options.matrix = self.matrix;
         options.node_side = self.node_side;
         options.source.clone_from(&self.source);

@@ -21,6 +21,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 pub use display::Display;
+pub use files::Output;
 
 /// Writes a line to standard error, which may be closed.
 pub fn note(line: impl std::fmt::Display) {

@@ -1,7 +1,7 @@
 //! Networks that were trained for one kind of question.
 
 use edgecp_linalg::{Mlp, vectorized};
-use edgecp_method::{Arrays, Error, NODE_PARTS, Settings, node_part};
+use edgecp_method::{Arrays, Error, NODE_PARTS, Settings};
 
 use crate::describe::Rows;
 use crate::description::Describe;
@@ -12,7 +12,7 @@ use crate::inputs::Inputs;
 use crate::learn::learn;
 use crate::lesson::Lesson;
 
-/// Little is seen of a new node, so there is little to learn from more examples than this.
+/// Little is seen of a new node or pair, so there is little to learn from more examples than this.
 const MOST_NEW_END_EXAMPLES: usize = 40_000;
 /// The same for other pairs that lack something, where it keeps saving a large model quick.
 const MOST_LACKING_EXAMPLES: usize = 150_000;
@@ -23,7 +23,7 @@ const AUDIT_SAVING: usize = 2;
 #[derive(Debug)]
 pub(crate) struct Ensemble {
     inputs: Inputs,
-    /// For new ends there is one for each part of the nodes, which never met that part.
+    /// Some lessons have one for each [part](Lesson::parts), which never met that part.
     networks: Vec<Mlp>,
 }
 
@@ -34,17 +34,17 @@ impl Ensemble {
         effort: Effort,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let (most, parts) = match lesson {
-            Lesson::Blanks(_) => (effort.most_examples, 0),
-            Lesson::NewEnds => (MOST_NEW_END_EXAMPLES, NODE_PARTS),
-            Lesson::Audit => (effort.most_examples / AUDIT_SAVING, NODE_PARTS),
-            Lesson::Lacking => (MOST_LACKING_EXAMPLES, 0),
+        let most = match lesson {
+            Lesson::Blanks(_) => effort.most_examples,
+            Lesson::NewEnds | Lesson::NewPairs => MOST_NEW_END_EXAMPLES,
+            Lesson::Audit => effort.most_examples / AUDIT_SAVING,
+            Lesson::Lacking => MOST_LACKING_EXAMPLES,
         };
+        let parts = lesson.parts(describer.graph(), 0).map_or(0, |_| NODE_PARTS);
         let examples = Examples::new(describer, lesson, most, settings)?;
         let outside = |part| {
-            let is_outside = |edge: u32| match lesson {
-                Lesson::Audit => node_part(edge) != part,
-                _ => describer.graph().ends_of(edge).iter().all(|&end| node_part(end) != part),
+            let is_outside = |edge: u32| {
+                !lesson.parts(describer.graph(), edge).is_some_and(|own| own.contains(&part))
             };
             let rows = examples.rows_with(is_outside);
             // The centre of a star is on every edge, and cannot be left out.

@@ -1,7 +1,7 @@
 //! The kinds of question that have networks of their own.
 
 use edgecp_graph::{Generator, Graph, Kind};
-use edgecp_method::{End, Pattern, View};
+use edgecp_method::{Blackout, End, Pattern, View, node_part};
 use rand::RngExt;
 
 /// The chances that an example for new nodes has two new ends, and that a new end has no attributes.
@@ -18,6 +18,8 @@ pub(crate) enum Lesson<'a> {
     Blanks(Option<&'a dyn Pattern>),
     /// Pairs with an end whose edges are not seen.
     NewEnds,
+    /// Pairs of a graph over time whose own history is not seen.
+    NewPairs,
     /// Other questions that do without their reverse edge, an attribute or some of their history.
     Lacking,
     /// Known weights, each judged by a network that did not train on it.
@@ -25,6 +27,29 @@ pub(crate) enum Lesson<'a> {
 }
 
 impl Lesson<'_> {
+    /// The lesson for a view that lacks something.
+    pub fn for_view(view: View) -> Self {
+        if view.has_new_end() {
+            Self::NewEnds
+        } else if view.blackout.pair == [Blackout::ALL; 2] {
+            Self::NewPairs
+        } else {
+            Self::Lacking
+        }
+    }
+
+    /// The parts that an observation is in, if the lesson has a network for each part that never trains on it. A
+    /// network would otherwise know a node, a pair or a weight by heart that is to stand in for a new one.
+    pub fn parts(self, graph: &Graph, observation: u32) -> Option<[usize; 2]> {
+        let keys = match self {
+            Self::NewEnds => graph.ends_of(observation),
+            Self::NewPairs => [graph.edge_of(observation); 2],
+            Self::Audit => [observation; 2],
+            Self::Blanks(_) | Self::Lacking => return None,
+        };
+        Some(keys.map(node_part))
+    }
+
     /// One of its views.
     pub fn typical_view(self) -> View {
         View { gaps: u8::from(!matches!(self, Self::Blanks(_) | Self::Audit)), ..View::default() }
@@ -42,6 +67,11 @@ impl Lesson<'_> {
                 for end in [first, 1 - first].into_iter().take(count) {
                     view.ends[end] = if random.random_bool(BARE) { End::Bare } else { End::New };
                 }
+                random.random_bool(GAPS)
+            }
+            Self::NewPairs => {
+                view.blackout.pair = [Blackout::ALL; 2];
+                view.hides_reverse = graph.kind() == Kind::Directed && random.random_bool(0.5);
                 random.random_bool(GAPS)
             }
             Self::Lacking if graph.kind() == Kind::Directed => {

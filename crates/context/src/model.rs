@@ -1,5 +1,6 @@
 //! The trained method.
 
+use std::mem::discriminant;
 use std::sync::{Arc, OnceLock};
 
 use edgecp_conformal::{Alpha, Grid, Ladder};
@@ -20,8 +21,8 @@ use crate::transform::Transform;
 use crate::window::{Windows, nominal_width, penalty_share};
 
 /// The lessons of the networks for views, and the names under which those are stored.
-const VIEW_LESSONS: [(Lesson, &str); 2] =
-    [(Lesson::NewEnds, "new_ends"), (Lesson::Lacking, "lacking")];
+const VIEW_LESSONS: [(Lesson, &str); 3] =
+    [(Lesson::NewEnds, "new_ends"), (Lesson::NewPairs, "new_pairs"), (Lesson::Lacking, "lacking")];
 
 /// The further ahead a forecast lies, the less sure its coverage is. Its windows then lean to equal tails
 /// as those of unlike blanks do, by this much for each class of horizon, and at most by the second.
@@ -63,7 +64,7 @@ pub struct Context {
     /// How unlike a random sample the blanks are, from 0 to 1.
     unlikeness: f64,
     /// For the [`VIEW_LESSONS`], once a question has needed them, and the seed to train them with.
-    view_ensembles: [OnceLock<Ensemble>; 2],
+    view_ensembles: [OnceLock<Ensemble>; VIEW_LESSONS.len()],
     view_seed: u32,
     /// The position of the edge attribute that is answered as the prediction.
     given: Option<usize>,
@@ -148,7 +149,7 @@ impl Context {
             Some(_) => Box::new(TimeDescriber::take(arrays, graph.clone())?),
             None => Box::new(Describer::take(arrays, graph.clone())?),
         };
-        let mut view_ensembles: [OnceLock<_>; 2] = Default::default();
+        let mut view_ensembles: [OnceLock<_>; VIEW_LESSONS.len()] = Default::default();
         for (ensemble, (lesson, name)) in view_ensembles.iter_mut().zip(VIEW_LESSONS) {
             if arrays.has(name) {
                 *ensemble = Ensemble::take(arrays, name, describer.feature_count(lesson))?.into();
@@ -197,8 +198,10 @@ impl Forecaster for Context {
         if !view.is_lacking() {
             return Ok(Box::new(InView { view, ..self.plain() }));
         }
-        let kind = usize::from(!view.has_new_end());
-        let (cell, (lesson, _)) = (&self.view_ensembles[kind], VIEW_LESSONS[kind]);
+        let lesson = Lesson::for_view(view);
+        let kind =
+            VIEW_LESSONS.iter().position(|(own, _)| discriminant(own) == discriminant(&lesson));
+        let cell = &self.view_ensembles[kind.ok_or(Error::Inconsistent("views"))?];
         // Two threads may train the same networks. Waiting for the other could stall the thread pool.
         let ensemble = match cell.get() {
             Some(ensemble) => ensemble,
@@ -276,10 +279,12 @@ impl InView<'_> {
     /// The forecasts for some questions, from their descriptions.
     pub fn forecasts(&self, questions: &[Question], mut rows: Rows) -> Vec<Forecast> {
         let Context { describer, range, unlikeness, given, .. } = self.context;
-        // An edge stands in for a new pair only before the network that never met its new end.
-        let new_end = self.view.ends.iter().position(|&end| end != End::Linked);
-        let only = |question: &Question| {
-            question.edge.and(new_end).map(|end| node_part(question.ends[end]))
+        // An observation stands in for a new pair only before the network that never met it, or its new end.
+        let new_end = usize::from(self.view.ends[0] == End::Linked);
+        let lesson = Lesson::for_view(self.view);
+        let only = |question: &Question| match lesson {
+            Lesson::NewEnds => question.edge.map(|_| node_part(question.ends[new_end])),
+            _ => lesson.parts(describer.graph(), question.edge?).map(|[part, _]| part),
         };
         let only: Vec<_> = questions.iter().map(only).collect();
         let unlikeness = match self.view {

@@ -40,17 +40,13 @@ fn list(
         return Err(edgecp_graph::Error::TooLarge { what: "forecasts", count, limit }.into());
     }
 
-    // An undirected pair is written as its last row has it.
-    let mut listed = graph.ends().to_vec();
-    (0..)
-        .zip(known.row_edges())
-        .for_each(|(row, at)| listed[graph.edge_of(at) as usize] = known.row_ends(row));
+    let listed = known.listed_ends();
     let (mut pairs, mut times) = (Pairs::default(), Vec::new());
     for time in (1..=periods).map(|ahead| clock.after(last, ahead as f64)) {
         if !time.is_finite() {
             return Err(Error::BadTime(format!("{periods} periods after {}", timeline.time(last))));
         }
-        let ends = active.iter().map(|&edge| listed[edge as usize]);
+        let ends = active.iter().map(|&edge| listed[timeline.of_edge(edge).end - 1]);
         for ends in ends.filter(|&ends| is_wanted(ends, time)) {
             pairs.ids.push(ends.map(|end| graph.id(end).to_owned()));
             times.push(time);

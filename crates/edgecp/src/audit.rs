@@ -2,7 +2,7 @@
 
 use edgecp_conformal::benjamini_hochberg;
 use edgecp_graph::{Time, WeightedGraph};
-use edgecp_read::{Pairs, ReadOptions, Source};
+use edgecp_read::{AskedRows, Pairs, ReadOptions, Source};
 
 use crate::screen::LeftOut;
 use crate::{Answer, Error, Model, Options, Timeline, caveats, decisions, tense};
@@ -14,6 +14,8 @@ pub const USUAL_FDR: f64 = 0.1;
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Suspect<'a> {
+    /// The position of its last row among the graph's rows.
+    pub row: usize,
     /// The source's id.
     pub source: &'a str,
     /// The target's id.
@@ -51,13 +53,16 @@ pub fn audit<'a>(data: &'a WeightedGraph, options: &Options) -> Result<Audit<'a>
     findings.sort_by(|a, b| a.chance.total_cmp(&b.chance));
 
     let graph = seen.graph();
-    let mut listed = vec![[0; 2]; graph.observation_count()];
-    seen.row_edges().enumerate().for_each(|(row, at)| listed[at as usize] = seen.row_ends(row));
+    let rows = data.last_rows();
     let row = |finding: edgecp_context::Finding| {
-        let [source, target] = listed[finding.edge as usize].map(|end| data.graph().id(end));
+        let observation =
+            data.graph().observation(graph.ends_of(finding.edge), graph.time_of(finding.edge));
+        let row = observation.map_or(0, |at| rows[at as usize]);
+        let [source, target] = data.row_ends(row).map(|end| data.graph().id(end));
         let edgecp_method::Interval { prediction, lower, upper } = finding.interval;
         let time = graph.timeline().map(|timeline| timeline.time(graph.time_of(finding.edge)));
         Suspect {
+            row,
             source,
             target,
             time,
@@ -92,12 +97,13 @@ pub struct Verdict<'a> {
 }
 
 impl Model {
-    /// Reads fresh measurements for this model: pairs as [`read_pairs`](Self::read_pairs) does, and their weights.
+    /// Reads fresh measurements for this model: what [`read_pairs_and_rows`](Self::read_pairs_and_rows) does, and the
+    /// weights.
     pub fn read_measurements(
         &self,
         source: &Source,
         options: &ReadOptions,
-    ) -> Result<(Pairs, Vec<f64>), Error> {
+    ) -> Result<(Pairs, AskedRows, Vec<f64>), Error> {
         let time = self.timeline().map(Timeline::column);
         Ok(edgecp_read::read_measurements(
             source,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use edgecp_graph::{Attribute, Graph};
+use edgecp_graph::{Attribute, Graph, Timeline};
 use edgecp_method::Doubt;
 
 use crate::screen::LeftOut;
@@ -93,9 +93,6 @@ pub(crate) fn of_doubts(
 }
 
 fn cause(graph: &Graph, doubt: Doubt) -> String {
-    let name = |columns: &[Attribute], at: u32| {
-        format!("{:?}", columns.get(at as usize).map_or("", Attribute::name))
-    };
     match doubt {
         Doubt::NotConformal => "the method is not conformal".into(),
         Doubt::NotDescribed => "the method cannot describe such a pair".into(),
@@ -103,11 +100,16 @@ fn cause(graph: &Graph, doubt: Doubt) -> String {
             "an end has no known weight, and no such end of its degree could calibrate".into()
         }
         Doubt::EdgeAttribute(at) => {
-            format!("no known edge has such a value of {}", name(graph.edge_attributes(), at))
+            let mut columns =
+                graph.edge_attributes().iter().chain(graph.timeline().map(Timeline::column));
+            format!(
+                "no known edge has such a value of {:?}",
+                columns.nth(at as usize).map_or("", Attribute::name)
+            )
         }
         Doubt::NodeAttribute(at) => format!(
-            "no node with a known weight has such a value of {}",
-            name(graph.node_attributes(), at)
+            "no node with a known weight has such a value of {:?}",
+            graph.node_attributes().get(at as usize).map_or("", Attribute::name)
         ),
         Doubt::RowOrder => {
             "they lie in one part of the rows, and the weights drift in the order of the rows"

@@ -28,7 +28,7 @@ pub enum Error {
     #[error(transparent)]
     Method(#[from] edgecp_method::Error),
     /// No method has the name.
-    #[error("there is no method {0:?}; the methods are {names}", names = crate::methods::names())]
+    #[error("there is no method {0:?}; the methods are {names}", names = crate::method_names().join(", "))]
     UnknownMethod(String),
     /// The method's models cannot be saved.
     #[error("a {0} model cannot be saved; those of {names} can", names = crate::saved::SAVABLE.join(", "))]

@@ -29,6 +29,7 @@ mod error;
 mod evaluate;
 mod methods;
 mod model;
+pub mod names;
 mod options;
 mod output;
 mod predict;
@@ -54,7 +55,7 @@ pub use edgecp_read::{
 pub use edgecp_table::{Column, DateTime, Table, Values};
 pub use error::Error;
 pub use evaluate::{Grouping, backtest, evaluate, evaluate_for};
-pub use methods::{METHODS, method};
+pub use methods::{METHODS, method, method_names};
 pub use model::Model;
 pub use options::Options;
 pub use output::{Format, hidden_rows, table_with_rows, write_csv};

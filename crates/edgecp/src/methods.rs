@@ -4,7 +4,7 @@ use edgecp_method::Method;
 
 use crate::Error;
 
-/// Every method. The first is the default.
+/// Every method that needs only a graph. The first is the default. `given` needs the user's predictions too.
 pub const METHODS: &[Method] = &[
     edgecp_context::CONTEXT,
     edgecp_latent::EDGE_CP,
@@ -16,7 +16,6 @@ pub const METHODS: &[Method] = &[
     edgecp_baselines::CQR_ERC,
     edgecp_baselines::CF_GNN,
     edgecp_baselines::MC_DROPOUT,
-    edgecp_context::GIVEN,
     edgecp_method::NO_MODEL,
 ];
 
@@ -27,10 +26,15 @@ pub(crate) const WITH_PREDICTIONS: [&str; 2] = ["context", "given"];
 
 /// The method with a name, in any letter case.
 pub fn method(name: &str) -> Result<Method, Error> {
-    let found = METHODS.iter().find(|method| method.name.eq_ignore_ascii_case(name.trim()));
-    found.copied().ok_or_else(|| Error::UnknownMethod(name.into()))
+    let found = all().find(|method| method.name.eq_ignore_ascii_case(name.trim()));
+    found.ok_or_else(|| Error::UnknownMethod(name.into()))
 }
 
-pub(crate) fn names() -> String {
-    METHODS.iter().map(|method| method.name).collect::<Vec<_>>().join(", ")
+fn all() -> impl Iterator<Item = Method> {
+    METHODS.iter().copied().chain([edgecp_context::GIVEN])
+}
+
+/// Every name that [`method`] knows.
+pub fn method_names() -> Vec<&'static str> {
+    all().map(|method| method.name).collect()
 }

@@ -1,7 +1,7 @@
 //! A fitted model.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use edgecp_graph::{Attribute, Blank, Graph, Question, Timeline, WeightedGraph};
 use edgecp_method::{Alpha, Calibrated, Coverage, Progress};
@@ -11,7 +11,9 @@ use crate::methods::WITH_PREDICTIONS;
 use crate::screen::LeftOut;
 use crate::{Decisions, Error, Options, Tense, asking, tense};
 
-/// A trained and calibrated model of one graph.
+/// A trained and calibrated model of one graph. Its clones share all that is large, and each has its own
+/// level and decisions.
+#[derive(Clone)]
 pub struct Model {
     pub(crate) options: Options,
     /// The graph as it was given.
@@ -22,9 +24,9 @@ pub struct Model {
     /// The graph as the method sees it, without those.
     pub(crate) seen: WeightedGraph,
     /// The model for each tense, once a question has needed it. There is always at least one.
-    pub(crate) parts: [OnceLock<Calibrated>; 2],
+    pub(crate) parts: Arc<[OnceLock<Calibrated>; 2]>,
     /// For each observation, whether it was blank.
-    pub(crate) is_blank: Vec<bool>,
+    pub(crate) is_blank: Arc<Vec<bool>>,
     pub(crate) was_refitted: bool,
 }
 
@@ -63,7 +65,7 @@ impl Model {
             lost_weights,
             left_out,
             parts: Default::default(),
-            is_blank,
+            is_blank: is_blank.into(),
             was_refitted: false,
         })
     }
@@ -123,9 +125,8 @@ impl Model {
 
     /// The same model, reporting its work to `progress`.
     pub fn with_progress(self, progress: Progress) -> Self {
-        let reporting = |part: Calibrated| OnceLock::from(part.with_progress(progress.clone()));
-        let parts = self.parts.map(|cell| cell.into_inner().map(reporting).unwrap_or_default());
-        Self { parts, options: self.options.progress(progress), ..self }
+        self.fitted_parts().for_each(|part| part.set_progress(progress.clone()));
+        Self { options: self.options.progress(progress), ..self }
     }
 
     /// The same model, with other decisions for [`decide`](Self::decide) to give.
@@ -164,6 +165,11 @@ impl Model {
     /// Reads a table of nodes for [`Pairs::nodes`], with the attributes that this model uses.
     pub fn read_nodes(&self, source: &Source, options: &ReadOptions) -> Result<NodeTable, Error> {
         Ok(edgecp_read::read_nodes(source, &self.data, options)?)
+    }
+
+    /// The graph as it was given.
+    pub fn data(&self) -> &WeightedGraph {
+        &self.data
     }
 
     /// When its graph's edges were observed, if it is a graph over time.

@@ -29,6 +29,16 @@ impl fmt::Display for Kind {
 }
 
 impl Kind {
+    /// The kind that some switches ask for. A bipartite graph is directed too, so that switch comes first.
+    pub fn chosen(directed: bool, undirected: bool, bipartite: bool) -> Option<Self> {
+        let kinds = [
+            (bipartite, Self::Bipartite),
+            (directed, Self::Directed),
+            (undirected, Self::Undirected),
+        ];
+        kinds.into_iter().find_map(|(is_asked, kind)| is_asked.then_some(kind))
+    }
+
     /// The order in which a graph of this kind stores two ends.
     pub fn arrange(self, [source, target]: [u32; 2]) -> [u32; 2] {
         match self {

@@ -135,6 +135,18 @@ impl WeightedGraph {
         if self.rows[row].is_reversed() { [second, first] } else { [first, second] }
     }
 
+    /// Each observation's source and target, as its last row listed them.
+    pub fn listed_ends(&self) -> Vec<[u32; 2]> {
+        self.last_rows().into_iter().map(|row| self.row_ends(row)).collect()
+    }
+
+    /// The position of each observation's last row.
+    pub fn last_rows(&self) -> Vec<usize> {
+        let mut rows = vec![0; self.weights.len()];
+        self.row_edges().enumerate().for_each(|(row, at)| rows[at as usize] = row);
+        rows
+    }
+
     /// What it remembers of the table that it was read from.
     pub fn provenance(&self) -> &Provenance {
         &self.provenance

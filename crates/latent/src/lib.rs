@@ -4,6 +4,7 @@
 //! [`Score`] says how far they went. The scores' conformal quantile is the radius of a
 //! [`LatentBand`] (Algorithm 2), which bounds the decoder over both embeddings' balls.
 //! [`EDGE_CP`] and its variants are that as methods, and [`study`] has the paper's side tables.
+//! [`Wrapped`] puts Edge-CP around a model that was trained elsewhere.
 //!
 //! ```
 //! use edgecp_latent::{Design, Examples, LatentBand, Layer, Mlp, PairModel, Scale};
@@ -28,6 +29,7 @@ mod methods;
 mod score;
 pub mod study;
 mod tuning;
+mod wrapped;
 
 pub use band::{Design, LatentBand};
 pub use descent::Descent;
@@ -37,3 +39,4 @@ pub use examples::Examples;
 pub use first_order::FirstOrder;
 pub use methods::{EDGE_CP, EDGE_CP_CONVERGED, EDGE_CP_FAST, EDGE_CP_PAPER};
 pub use score::Score;
+pub use wrapped::Wrapped;

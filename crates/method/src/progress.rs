@@ -8,7 +8,7 @@ use crate::Error;
 
 type Listener = dyn Fn(&str, usize, usize) + Send + Sync;
 
-/// A flag by which any thread can stop long work. Its clones share it, and it cannot be lowered.
+/// A flag by which any thread can stop long work. Its clones share it.
 #[derive(Debug, Clone, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
@@ -16,6 +16,11 @@ impl Cancel {
     /// Makes the work that watches this flag end soon, with [`Error::Cancelled`].
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Lets later work run again.
+    pub fn withdraw(&self) {
+        self.0.store(false, Ordering::Relaxed);
     }
 
     /// Whether [`cancel`](Self::cancel) has been called.

@@ -40,7 +40,7 @@ pub enum Doubt {
     NotDescribed,
     /// An end has no training weight, and calibration met no such end of about its degree.
     ColdEnd,
-    /// No known edge has about this value of the graph's edge attribute at this position.
+    /// No known edge has about this value of the graph's edge attribute at this position. The time comes last.
     EdgeAttribute(u32),
     /// An end has no training weight, and its value of the graph's node attribute at this position
     /// lies far from those of all nodes that have one.

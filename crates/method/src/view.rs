@@ -77,15 +77,17 @@ impl View {
         questions.push(graph, ends, Some(edge), value);
     }
 
-    /// A view with a new end, and one without if a graph's pairs can have that.
-    pub(crate) fn one_of_each_kind(graph: &Graph) -> impl Iterator<Item = Self> {
-        let new = Self { ends: [End::Bare, End::Linked], ..Self::default() };
-        let hides_reverse = graph.kind() == Kind::Directed;
+    /// One view of each kind that a graph's questions can have, where a kind has networks of its own.
+    pub(crate) fn one_of_each_kind(graph: &Graph, is_forecast: bool) -> impl Iterator<Item = Self> {
+        let new_end = Self { ends: [End::Bare, End::Linked], ..Self::default() };
+        let has_series = graph.timeline().is_some_and(|timeline| timeline.has_repeats());
+        let mut new_pair = Self::default();
+        new_pair.blackout.pair = [if has_series || is_forecast { Blackout::ALL } else { 0 }; 2];
+        let hides_reverse = graph.kind() == Kind::Directed && !is_forecast;
         let gaps = u8::from(!graph.edge_attributes().is_empty());
-        let pair = [if graph.timeline().is_some() { Blackout::ALL } else { 0 }; 2];
-        let blackout = Blackout { pair, ..Blackout::default() };
-        let lacking = Self { hides_reverse, gaps, blackout, ..Self::default() };
-        [new, lacking].into_iter().filter(|&view| view != Self::default())
+        let mut lacking = Self { hides_reverse, gaps, ..Self::default() };
+        lacking.blackout.pair[0] = u8::from(has_series && !is_forecast);
+        [new_end, new_pair, lacking].into_iter().filter(|&view| view != Self::default())
     }
 
     /// Whether an edge can stand in for a question in this view: one model must never have met any of

@@ -16,6 +16,8 @@ use crate::{Error, Problem, ReadOptions, Source, direction, layout};
 pub struct Summary {
     /// The file's format.
     pub format: String,
+    /// Whether the table was a matrix, whose cells are the graph's rows.
+    pub is_matrix: bool,
     /// The columns that were the source, the target and the weight.
     pub columns: [String; 3],
     /// Edge and node columns that are not attributes: ignored, empty or constant ones, and ids.
@@ -172,6 +174,7 @@ fn edge_list(
     }
     let summary = Summary {
         format: document.format.clone(),
+        is_matrix,
         columns: [source, target, weight].map(|column| rows.name(column).into()),
         unused,
         skipped_lines: document.skipped_lines,

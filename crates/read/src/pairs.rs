@@ -28,13 +28,13 @@ impl<Id: Into<String>> FromIterator<(Id, Id)> for Pairs {
     }
 }
 
-/// Like [`read_pairs_and_rows`], for fresh measurements: it gives each row's weight, or NaN, in place of the rows.
+/// Like [`read_pairs_and_rows`], for fresh measurements: it also gives each row's weight, or NaN.
 pub fn read_measurements(
     source: &Source,
     wanted: &[Attribute],
     time: Option<&Attribute>,
     options: &ReadOptions,
-) -> Result<(Pairs, Vec<f64>), Error> {
+) -> Result<(Pairs, AskedRows, Vec<f64>), Error> {
     let read = || {
         let Read { pairs, rows, ends, spelling } =
             read(source, Purpose::Edges, wanted, time, options)?;
@@ -45,7 +45,7 @@ pub fn read_measurements(
         let weight = roles::find_weight(&rows, &taken, options.weight.as_deref())?;
         let weights =
             spelling.weights(rows.values(weight)).map_err(|(row, why)| rows.fault(row, why))?;
-        Ok::<_, Fault>((pairs, weights))
+        Ok::<_, Fault>((pairs, asked(rows, ends), weights))
     };
     read().map_err(|fault| fault.in_file(&source.name))
 }
@@ -70,7 +70,11 @@ pub fn read_pairs_and_rows(
 ) -> Result<(Pairs, AskedRows), Error> {
     let Read { pairs, rows, ends, .. } = read(source, Purpose::Pairs, wanted, time, options)
         .map_err(|fault| fault.in_file(&source.name))?;
-    Ok((pairs, AskedRows { table: std::sync::Arc::unwrap_or_clone(rows.table), ends }))
+    Ok((pairs, asked(rows, ends)))
+}
+
+fn asked(rows: Rows, ends: [usize; 2]) -> AskedRows {
+    AskedRows { table: std::sync::Arc::unwrap_or_clone(rows.table), ends }
 }
 
 /// Pairs, and the table that they were read from.

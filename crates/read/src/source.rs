@@ -34,6 +34,8 @@ pub(crate) enum Content {
     Text(Syntax, String),
     Bytes(Binary, Arc<[u8]>),
     Table(Arc<Table>),
+    /// A table of a square matrix's entries.
+    Entries(Arc<Table>),
 }
 
 impl Source {
@@ -59,6 +61,12 @@ impl Source {
     /// Takes a table in memory, which errors call `name`.
     pub fn from_table(name: impl Into<String>, table: Table) -> Self {
         Self { name: name.into(), content: Content::Table(table.into()), permissions: None }
+    }
+
+    /// Takes a table that lists the entries of a square matrix. Its graph is directed, unless every entry has a
+    /// mirror image with the same weight.
+    pub fn from_square_entries(name: impl Into<String>, table: Table) -> Self {
+        Self { name: name.into(), content: Content::Entries(table.into()), permissions: None }
     }
 
     /// The Unix permissions of the file, if it is one.

@@ -39,7 +39,7 @@ fn against_itself(flags: &Audit, display: &Display) -> Result<(Table, Option<u32
 fn against_model(path: &Path, flags: &Audit, display: &Display) -> Result<(Table, Option<u32>)> {
     let source = open(&flags.edges)?;
     let model = load(path, flags.training.alpha, display)?;
-    let (mut pairs, weights) = model.read_measurements(&source, &flags.reading.options())?;
+    let (mut pairs, _, weights) = model.read_measurements(&source, &flags.reading.options())?;
     if let Some(nodes) = &flags.reading.nodes {
         pairs.nodes = Some(model.read_nodes(&open(nodes)?, &flags.reading.options())?);
     }

@@ -76,8 +76,11 @@ fn a_saved_model_takes_the_attributes_of_new_nodes() {
 #[test]
 fn the_page_has_every_caveat_that_the_terminal_prints() {
     let folder = Folder::new().with_fixtures("cases");
-    let err =
-        folder.succeed("evaluate seventeenth-column.csv --methods no-model --report page.html").err;
+    let err = folder
+        .succeed(
+            "evaluate seventeenth-column.csv --time none --methods no-model --report page.html",
+        )
+        .err;
     let page = folder.read("page.html").replace("&quot;", "\"");
     let caveats: Vec<_> = err.lines().skip_while(|line| !line.starts_with("hid ")).collect();
     assert!(caveats.iter().any(|line| line.contains("\"year\"")), "{err}");
@@ -169,7 +172,7 @@ fn evaluate_writes_json_and_a_page_in_which_names_stay_text() {
     assert!(json["methods"][0]["coverage"].as_f64().unwrap() > 0.7);
     let page = folder.read("page.html");
     assert!(page.contains("a&amp;b.csv") && page.contains("&lt;img&gt;") && !page.contains("<img"));
-    assert_eq!(page.matches("<svg").count(), 5);
+    assert_eq!(page.matches("<svg").count(), 7);
 }
 
 #[test]

@@ -100,7 +100,7 @@ fn an_audit_lists_a_wrong_weight_first() {
 fn an_evaluation_gives_its_rows_its_groups_and_a_verdict() {
     let folder = Folder::new();
     let json = folder
-        .succeed("evaluate edges.csv --by source --output rows.csv --report page.html --json")
+        .succeed("evaluate edges.csv --by target --output rows.csv --report page.html --json")
         .out;
     let evaluation: serde_json::Value = serde_json::from_str(&json).unwrap();
     let rows = folder.read("rows.csv");
@@ -112,12 +112,12 @@ fn an_evaluation_gives_its_rows_its_groups_and_a_verdict() {
     let coverage = rows.lines().skip(1).filter(is_covered).count() as f64
         / evaluation["hidden"].as_f64().unwrap();
     assert!((coverage - evaluation["methods"][0]["coverage"].as_f64().unwrap()).abs() < 1e-9);
-    assert!(evaluation["methods"][0]["by_column"][0]["name"].as_str().unwrap().starts_with('n'));
+    assert!(evaluation["methods"][0]["by_column"][0]["name"].as_str().unwrap().starts_with('m'));
     let page = folder.read("page.html");
     for part in [
         "Too few weights could be hidden",
         "Predicted against true",
-        "By source",
+        "By target",
         "Sum of means",
         "the other weights at the ends",
     ] {

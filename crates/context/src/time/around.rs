@@ -222,8 +222,6 @@ impl TimeDescriber {
             rows.features([others.within(others.nearest(ROW_COUNTS[1])).mean(), ever.mean()]);
             rows.count(ever.count as f32);
         }
-        if self.sees_whole {
-            rows.feature(around.whole.within(around.whole.nearest(WHOLE_ROWS)).mean());
-        }
+        rows.feature(around.whole.within(around.whole.nearest(WHOLE_ROWS)).mean());
     }
 }

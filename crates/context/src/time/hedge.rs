@@ -5,7 +5,7 @@
 //! has moved over its horizon.
 
 use super::TimeDescriber;
-use super::history::{History, LEVEL_DECAY};
+use super::history::{History, LEVEL_DECAY, Point};
 use crate::head::{MEDIAN, QUANTILES, SHARES};
 
 /// How far the median goes towards the blend. Equal parts is the usual way to combine forecasts.
@@ -16,6 +16,8 @@ const LEAN_QUANTILES: usize = 4;
 const LOGISTIC_DEVIATION: f32 = 1.814;
 /// Moves are measured over at most this share of the history, so that there are a few to compare.
 const MEASURED_SHARE: f32 = 0.25;
+/// Where pairs have no series to carry a trend, the networks miss about this share of it.
+const MISSED_TREND: f32 = 0.6;
 
 /// The deviation of the whole graph's level over each of some horizons, apart from its drift and its season.
 pub(super) fn shocks(history: &History, horizons: &[f32]) -> Vec<f32> {
@@ -47,7 +49,21 @@ pub(super) fn shocks(history: &History, horizons: &[f32]) -> Vec<f32> {
         let drift = moves.clone().sum::<f32>() / count;
         (moves.map(|own| (own - drift).powi(2)).sum::<f32>() / count * horizon / measured).sqrt()
     };
-    horizons.iter().map(shock).collect()
+    let missed_slope =
+        if history.habits.has_new_pairs { MISSED_TREND * slope(history) } else { 0.0 };
+    horizons.iter().map(|horizon| shock(horizon).hypot(missed_slope * horizon)).collect()
+}
+
+/// How much all scaled weights rise in a period, by least squares.
+fn slope(history: &History) -> f32 {
+    let points = || (0..history.points.key_count()).flat_map(|edge| history.points.get(edge));
+    let centre = points().map(|point| f64::from(point.at)).sum::<f64>() / points().count() as f64;
+    let moment = |of: fn(&Point) -> f32| {
+        points().map(|point| (f64::from(point.at) - centre) * f64::from(of(point))).sum::<f64>()
+    };
+    Some((moment(|point| point.scaled) / moment(|point| point.at)) as f32)
+        .filter(|slope| slope.is_finite())
+        .unwrap_or(0.0)
 }
 
 impl TimeDescriber {

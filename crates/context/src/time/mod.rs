@@ -22,7 +22,7 @@ use edgecp_train::Encoding;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use self::history::{Habits, History};
+use self::history::{Habits, History, Point};
 use self::snapshots::Snapshots;
 use crate::describe::{Rows, describe_given, lane_in};
 use crate::description::Describe;
@@ -32,11 +32,11 @@ use crate::transform::Transform;
 
 /// The share of the examples for forecasts that have the shortest horizon, which is asked for most.
 const SHORTEST_SHARE: f64 = 0.3;
-/// The share of the examples that lack something whose pair has no history at all.
-const NEW_PAIR_SHARE: f64 = 0.3;
+/// The distances within a class that its stand-ins have.
+const SPREAD_STEPS: u32 = 7;
 /// Forecasts from a short history train for this share of the usual epochs, and are better for it.
 const SHORT_EPOCH_SHARE: f32 = 0.4;
-/// What such examples see of their period, with each entry as likely.
+/// What the examples that lack something see of their period, with each entry as likely.
 const PERIODS: [Period; 4] = [Period::Seen, Period::Seen, Period::WithoutEnds, Period::Hidden];
 
 #[derive(Debug)]
@@ -164,18 +164,31 @@ impl TimeDescriber {
             None => self.history.end,
         });
         let sees_own = self.has_repeats() && !view.has_new_end();
-        let [before, after] = view
-            .blackout
-            .pair
-            .map(|class| Blackout::distance(if sees_own { class } else { Blackout::ALL }));
-        let own = match cutoff {
-            Some(cutoff) => [cutoff.min(at - before), f32::INFINITY],
-            None => [(at - before).min(at.next_down()), (at + after).max(at.next_up())],
-        };
         let edge = question
             .edge
             .map(|own| self.graph.edge_of(own))
             .or_else(|| self.graph.edge(question.ends));
+        let reach = |side: usize| {
+            let least =
+                Blackout::distance(if sees_own { view.blackout.pair[side] } else { Blackout::ALL });
+            let is_near = |point: &Point| {
+                (0.0..least).contains(&([at - point.at, point.at - at][side])) && point.at != at
+            };
+            let points = self.history.of(edge);
+            let next = points.partition_point(|point| point.at < at);
+            // A row that stands in for a class of distances is given one from anywhere in that class.
+            let stands_in = points.iter().skip(next.saturating_sub(1)).take(3).any(is_near);
+            let share = (question.edge.unwrap_or(0).wrapping_add(side as u32) % SPREAD_STEPS)
+                as f32
+                / SPREAD_STEPS as f32;
+            if stands_in { least * Blackout::distance(1).powf(share) } else { least }
+        };
+        let [before, after] =
+            if view.blackout.pair == [0; 2] && sees_own { [0.0; 2] } else { [0, 1].map(reach) };
+        let own = match cutoff {
+            Some(cutoff) => [cutoff.min(at - before), f32::INFINITY],
+            None => [(at - before).min(at.next_down()), (at + after).max(at.next_up())],
+        };
         Moment { at, cutoff, own, edges: [edge, self.graph.reverse(question.ends)], view }
     }
 
@@ -292,19 +305,23 @@ impl Describe for TimeDescriber {
 
     fn draw_view(&self, lesson: Lesson, observation: u32, random: &mut Generator) -> View {
         let mut view = lesson.draw_view(&self.graph, random);
-        let is_lacking = matches!(lesson, Lesson::Lacking);
-        if is_lacking && (self.is_forecast() || self.has_repeats()) {
-            view.hides_reverse &= !self.is_forecast() && random.random_bool(0.5);
-            if let Some(timeline) = self.graph.timeline().filter(|_| !self.is_forecast()) {
+        view.hides_reverse &= !self.is_forecast();
+        let has_blackout =
+            matches!(lesson, Lesson::Lacking | Lesson::NewPairs) && !self.is_forecast();
+        if let Some(timeline) = self.graph.timeline().filter(|_| has_blackout && self.has_repeats())
+        {
+            view.blackout.period = PERIODS.choose(random).copied().unwrap_or_default();
+            if let Lesson::Lacking = lesson {
+                view.hides_reverse &= random.random_bool(0.5);
                 let classes = Blackout::distance_classes(timeline);
                 let class =
                     |_| Some(random.random_range(0..=classes)).filter(|&class| class < classes);
                 view.blackout.pair = [0; 2].map(class).map(|class| class.unwrap_or(Blackout::ALL));
-                view.blackout.period = PERIODS.choose(random).copied().unwrap_or_default();
             }
-            if !view.is_lacking() || random.random_bool(NEW_PAIR_SHARE) {
-                view.blackout.pair = [Blackout::ALL; 2];
-            }
+        }
+        // Every example of a lesson must have the same features, which go by whether it lacks anything.
+        if !view.is_lacking() {
+            view.gaps = lesson.typical_view().gaps;
         }
         if self.is_forecast() && !random.random_bool(SHORTEST_SHARE) {
             let at = self.clock.position(self.graph.time_of(observation)) as f32;

@@ -78,7 +78,12 @@ pub(super) struct Covariates {
 
 impl Covariates {
     pub fn new(graph: Arc<Graph>, nodes: Arc<NodeTable>, coordinates: Coordinates) -> Self {
-        let flagged = |column: &Attribute| {
+        let flagged = |(at, column): (usize, &Attribute)| {
+            // The user's predictions are left to the blend. Taken out of the weights, their errors would blur the
+            // pattern that the nodes' models find.
+            if graph.prediction_column() == Some(at) {
+                return Some(Vec::new());
+            }
             let is_categorical = column.categories().is_some();
             is_categorical.then(|| match edgecp_train::Encoding::of(column) {
                 edgecp_train::Encoding::Categorical { common } => {
@@ -88,7 +93,7 @@ impl Covariates {
             })
         };
         Self {
-            flagged: graph.edge_attributes().iter().map(flagged).collect(),
+            flagged: graph.edge_attributes().iter().enumerate().map(flagged).collect(),
             graph,
             nodes,
             coordinates,

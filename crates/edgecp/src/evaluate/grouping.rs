@@ -19,6 +19,8 @@ const BINS: usize = 5;
 #[derive(Debug, Clone)]
 pub struct Grouping<'a> {
     graph: &'a Graph,
+    /// Each observation's ends, as its row has them.
+    listed: Vec<[u32; 2]>,
     name: &'a str,
     column: Column<'a>,
 }
@@ -48,7 +50,7 @@ impl<'a> Grouping<'a> {
             graph.node_attributes().iter().map(|column| (column.name(), Column::OfSources(column))),
         );
         match columns.iter().find(|(own, _)| own.trim().eq_ignore_ascii_case(name.trim())) {
-            Some(&(name, column)) => Ok(Self { graph, name, column }),
+            Some(&(name, column)) => Ok(Self { graph, listed: data.listed_ends(), name, column }),
             None => {
                 let columns =
                     columns.iter().take(MOST_GROUPS).map(|(name, _)| format!("{name:?}")).collect();
@@ -98,12 +100,12 @@ impl<'a> Grouping<'a> {
     }
 
     fn value(&self, case: &Case) -> f64 {
+        let observation = case.observation(self.graph);
+        let ends = observation.map_or(case.ends, |at| self.listed[at as usize]);
         let (column, row) = match self.column {
-            Column::End(end) => return case.ends[end].into(),
-            Column::OfSources(column) => (column, Some(case.ends[0])),
-            // A method that knows no time has one row for each edge.
-            Column::OfEdges(column) if case.time.is_nan() => (column, self.graph.edge(case.ends)),
-            Column::OfEdges(column) => (column, self.graph.observation(case.ends, case.time)),
+            Column::End(end) => return ends[end].into(),
+            Column::OfSources(column) => (column, Some(ends[0])),
+            Column::OfEdges(column) => (column, observation),
         };
         row.and_then(|row| column.values().get(row as usize)).map_or(f64::NAN, |value| value + 0.0)
     }

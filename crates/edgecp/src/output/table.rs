@@ -190,24 +190,19 @@ pub fn hidden_rows(evaluation: &Evaluation) -> Table {
         return Table::default();
     };
     let graph = data.graph();
-    let mut listed = vec![None; graph.observation_count()];
-    data.row_edges()
-        .enumerate()
-        .for_each(|(row, at)| listed[at as usize] = Some(data.row_ends(row)));
+    let listed = data.listed_ends();
     let row = |at: usize| {
         let (case, interval) = (evaluation.cases[at], outcome.intervals[at]);
-        let ends = graph
-            .observation(case.ends, case.time)
-            .and_then(|at| listed[at as usize])
-            .unwrap_or(case.ends);
+        let observation = case.observation(graph);
+        let ends = observation.map_or(case.ends, |at| listed[at as usize]);
         Row {
             ids: ends.map(|end| graph.id(end)),
             weight: Some(case.weight),
             interval: [interval.prediction, interval.lower, interval.upper],
             time: graph
                 .timeline()
-                .filter(|_| !case.time.is_nan())
-                .map(|timeline| timeline.time(case.time)),
+                .zip(observation)
+                .map(|(timeline, at)| timeline.time(graph.time_of(at))),
         }
     };
     let last = vec![

@@ -68,6 +68,11 @@ impl Model {
         read(bytes, Progress::default())
     }
 
+    /// Like [`from_bytes`](Self::from_bytes), reporting any fitting and all later work to `progress`.
+    pub fn from_bytes_with_progress(bytes: &[u8], progress: Progress) -> Result<Self, Error> {
+        read(bytes, progress)
+    }
+
     /// Like [`from_bytes`](Self::from_bytes), for a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::load_with_progress(path, Progress::default())

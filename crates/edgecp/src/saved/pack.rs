@@ -110,15 +110,13 @@ pub(super) fn unpack(file: stored::File, progress: Progress) -> Result<Model, Er
         model.was_refitted = true;
         return Ok(model);
     };
-    let mut model = Model::new(data, lost_weights, left_out, &options)
+    let model = Model::new(data, lost_weights, left_out, &options)
         .map_err(|error| refusal(error.to_string()))?;
-    for ((cell, trained), recipe) in model.parts.iter_mut().zip(parts).zip(recipes) {
+    for ((cell, trained), recipe) in model.parts.iter().zip(parts).zip(recipes) {
         let restored =
             Calibrated::restore(model.seen.graph().clone(), recipe, unpack_arrays(trained));
-        *cell = restored
-            .map_err(|error| refusal(error.to_string()))?
-            .with_progress(options.settings().progress)
-            .into();
+        let restored = restored.map_err(|error| refusal(error.to_string()))?;
+        cell.get_or_init(|| restored.with_progress(options.settings().progress));
     }
     Ok(model)
 }

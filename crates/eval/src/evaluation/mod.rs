@@ -9,7 +9,7 @@ mod verdict;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use edgecp_graph::{Question, Questions, Time, WeightedGraph};
+use edgecp_graph::{Graph, Question, Questions, Time, WeightedGraph};
 use edgecp_method::{Alpha, Error, Fold, Folds, Method};
 pub use outcome::{Contribution, Group, Outcome};
 pub use rounds::Rounds;
@@ -35,6 +35,18 @@ pub struct Case {
     ahead: f64,
     /// The degree of its lesser end.
     degree: u32,
+}
+
+impl Case {
+    /// Its observation in the graph that it was hidden from.
+    pub fn observation(&self, graph: &Graph) -> Option<u32> {
+        // A method that knows no time has one row for each edge.
+        if self.time.is_nan() {
+            graph.edge(self.ends)
+        } else {
+            graph.observation(self.ends, self.time)
+        }
+    }
 }
 
 /// How several methods did on the same hidden weights.

@@ -38,7 +38,13 @@ impl WeightAxis {
 
     /// The axis that holds some intervals and their true weights.
     pub fn around<'a>(cases: impl Iterator<Item = &'a (Interval, f64)> + Clone) -> Self {
-        Self::of(cases.flat_map(|(interval, truth)| [interval.lower, interval.upper, *truth]))
+        let axis =
+            Self::of(cases.clone().flat_map(|(interval, truth)| [interval.prediction, *truth]));
+        // A bound below weights that are never negative would only take room, and is cut off.
+        let floor = if cases.clone().all(|(_, truth)| *truth >= 0.0) { 0.0 } else { f64::MIN };
+        let values =
+            cases.flat_map(|(interval, truth)| [interval.lower.max(floor), interval.upper, *truth]);
+        Self { range: padded(values.map(|value| axis.place(value))), ..axis }
     }
 
     /// Powers of ten have whole places, where the labels go.

@@ -37,7 +37,8 @@ impl Axis {
         }
         let last = times.last().copied().and_then(date_at).unwrap_or_default();
         let months = [LAST_DAY, last.day()].map(|day| Self::Months { day, time: last.time() });
-        months.into_iter().find(holds_all).unwrap_or(Self::Seconds)
+        let are_apart = times.array_windows().all(|[earlier, later]| later - earlier > DAY);
+        months.into_iter().filter(|_| are_apart).find(holds_all).unwrap_or(Self::Seconds)
     }
 
     fn holds(self, time: f64) -> bool {

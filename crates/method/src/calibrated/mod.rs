@@ -10,7 +10,7 @@ mod judge;
 mod reply;
 mod thresholds;
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 
 pub use decide::{Asks, Decision, Threshold};
 use edgecp_conformal::Alpha;
@@ -47,7 +47,7 @@ pub struct Calibrated {
     /// Whether the ladders stand as they are, at score 1 and for that alpha only.
     fixed: bool,
     cache: Cache,
-    progress: Progress,
+    progress: RwLock<Progress>,
 }
 
 impl Calibrated {
@@ -84,7 +84,7 @@ impl Calibrated {
             alpha: training.settings.alpha,
             fixed: coverage != Coverage::Guaranteed,
             cache: Cache::default(),
-            progress: training.settings.progress.clone(),
+            progress: training.settings.progress.clone().into(),
         }
         .with_novelty_counts();
         model.interval_without_model(model.alpha)?;
@@ -98,8 +98,10 @@ impl Calibrated {
     /// The model as arrays, with the recipe that restores them, unless it cannot be stored. It first
     /// trains whatever a question may need, so that a stored model answers at once.
     pub fn store(&self) -> Result<Option<(Recipe, Arrays)>, Error> {
-        for view in View::one_of_each_kind(&self.graph).filter(|_| self.forecaster.has_views()) {
-            self.forecaster.in_view(view, &self.progress)?;
+        for view in View::one_of_each_kind(&self.graph, self.is_forecast)
+            .filter(|_| self.forecaster.has_views())
+        {
+            self.forecaster.in_view(view, &self.progress())?;
         }
         let mut arrays = Arrays::default();
         let Some(recipe) = self.forecaster.store(&mut arrays) else {
@@ -156,7 +158,7 @@ impl Calibrated {
             alpha: Alpha::new(alpha).map_err(|_| Error::BadArray("calibration.alpha".into()))?,
             fixed,
             cache: Cache::default(),
-            progress: Progress::default(),
+            progress: RwLock::default(),
             graph,
         }
         .with_novelty_counts())
@@ -164,7 +166,17 @@ impl Calibrated {
 
     /// The same model, reporting its work to `progress`.
     pub fn with_progress(self, progress: Progress) -> Self {
-        Self { progress, ..self }
+        self.set_progress(progress);
+        self
+    }
+
+    /// The same for a model that is shared.
+    pub fn set_progress(&self, progress: Progress) {
+        *self.progress.write().unwrap_or_else(PoisonError::into_inner) = progress;
+    }
+
+    fn progress(&self) -> Progress {
+        self.progress.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// The graph that the model was trained on.

@@ -184,12 +184,12 @@ impl Calibrated {
         question: impl Fn(usize) -> Question<'a> + Sync,
         read: impl Fn(usize, &Forecast) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
+        let progress = self.progress();
         let is_plain = view == View::default();
-        let in_view =
-            (!is_plain).then(|| self.forecaster.in_view(view, &self.progress)).transpose()?;
+        let in_view = (!is_plain).then(|| self.forecaster.in_view(view, &progress)).transpose()?;
         let forecaster = in_view.as_deref().unwrap_or(self.forecaster.as_ref());
         let read_chunk = |start: usize| {
-            self.progress.check()?;
+            progress.check()?;
             let chunk: Vec<_> = (start..count.min(start + CHUNK)).map(&question).collect();
             let forecasts = forecaster.forecast_fully(&chunk, self.alpha)?;
             if forecasts.len() != chunk.len()
@@ -204,7 +204,7 @@ impl Calibrated {
         };
         let mut results = Vec::with_capacity(count);
         for done in (0..count).step_by(ROUND) {
-            self.progress.report(stage, done, count);
+            progress.report(stage, done, count);
             let starts = (done..count.min(done + ROUND)).into_par_iter().step_by(CHUNK);
             let chunks: Result<Vec<_>, _> = starts.map(read_chunk).collect();
             results.extend(chunks?.into_iter().flatten());

@@ -133,10 +133,25 @@ impl Support {
 
     fn add_edge_attributes(&mut self, training: &Training, chances: Chances) {
         let is_blank = &training.is_blank;
-        for (at, column) in training.graph.edge_attributes().iter().enumerate() {
+        // Without series of its own pairs, a model knows a time only as it does an attribute.
+        let timeline = training
+            .graph
+            .timeline()
+            .filter(|timeline| !timeline.has_repeats() && !training.is_forecast);
+        let columns = training.graph.edge_attributes();
+        self.has_gaps = columns
+            .iter()
+            .map(|column| {
+                column
+                    .values()
+                    .iter()
+                    .zip(is_blank)
+                    .any(|(value, is_blank)| value.is_nan() && !is_blank)
+            })
+            .collect();
+        for (at, column) in columns.iter().chain(timeline.map(Timeline::column)).enumerate() {
             let rows = || column.values().iter().copied().zip(is_blank);
             let known = || rows().filter(|&(_, &is_blank)| !is_blank).map(|(value, _)| value);
-            self.has_gaps.push(known().any(f64::is_nan));
             let Some(categories) = column.categories() else {
                 let values = Values::of(column, is_blank);
                 let inner = values.inner_holes();
@@ -260,7 +275,7 @@ impl Support {
     /// An attribute in which a question is like no known edge.
     pub fn doubt(&self, graph: &Graph, question: &Question) -> Option<Doubt> {
         let holes = if question.edge.is_some() { &self.blank_holes } else { &self.pair_holes };
-        let of_edge = holes.find(question.attributes.iter().copied());
+        let of_edge = holes.find(question.attributes.iter().copied().chain([question.time]));
         let of_end = |end: usize| {
             let columns = 0..graph.node_attributes().len();
             self.node_holes.find(columns.map(|column| question.node_value(graph, end, column)))

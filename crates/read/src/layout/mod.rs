@@ -36,12 +36,13 @@ pub(crate) fn parse(
         Content::Text(Syntax::GraphMl, text) => graphml::parse(text)?,
         Content::Text(Syntax::Gml, text) => gml::parse(text)?,
         Content::Bytes(format, bytes) => parse_bytes(*format, bytes, purpose, options)?,
-        Content::Table(table) => {
+        Content::Table(table) | Content::Entries(table) => {
             limits::check_columns(table.columns().len())?;
             let rows =
                 Rows { table: table.clone(), places: Places::InOrder, naming: Naming::Header };
             let mut document = Document::new("a table", rows);
             document.declared.points_are_decimal = true;
+            document.declared.is_square = matches!(source.content, Content::Entries(_));
             document
         }
     };

@@ -24,7 +24,8 @@ fn usual_and_unfamiliar_names() {
         ("from,to,cars,buses\na,b,1,2", "!in: \"cars\", \"buses\" is the weight"),
         ("from,to,score,weight_kg\na,b,1,2", "!in: set weight"),
         ("person,friend,weight,source\na,b,1,web", "!in: set source"),
-        ("year,origin_city,dest_city,trips\n2020,a,b,1", "!in: set source"),
+        ("year,origin_city,dest_city,trips\n2020,a,b,1", "a-b 1"),
+        ("batch,origin_city,dest_city,trips\n2020,a,b,1", "!in: set source"),
         ("from,to,id\na,b,1", "!in: a weight are needed"),
         ("a,b\nb,c", "!in: a weight are needed"),
     ]);
@@ -66,7 +67,7 @@ fn named_columns() {
     );
     check_with(&named(["2", "3", "1"]), &[("5,7,8", "7-8 5")]);
     check_with(&named(["1", "1", "3"]), &[("a,b,1", "!in: one column")]);
-    check_with(&named(["1", "2", "2"]), &[("a,b,1", "!in: holds ids")]);
+    check_with(&named(["1", "2", "2"]), &[("a,b,1", "!in: another role")]);
 }
 
 #[test]

@@ -1,0 +1,74 @@
+"""Filling the holes of a matrix."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ._calls import Call, warn
+from ._columns import as_array, library_of
+from ._graphs import of_dense, read
+from ._origin import Origin
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._keywords import Fitting
+
+
+class Intervals(NamedTuple):
+    """Predictions and their bounds, all in one shape."""
+
+    prediction: Any
+    lower: Any
+    upper: Any
+
+
+def complete(matrix: Any, /, *, nodes: Any = None, **keywords: Unpack[Fitting]) -> Intervals:
+    """Fills the NaNs of an array or a pandas frame, and returns three of its kind and shape.
+
+    A known cell has its own value in all three. A square matrix with the same labels on both sides is
+    a graph on one set of nodes, unless `bipartite=True`. A diagonal of only NaN then stays so.
+    """
+    import numpy as np
+
+    is_frame = bool(library_of(matrix, "pandas"))
+    values = matrix.to_numpy(float, na_value=np.nan) if is_frame else as_array(matrix).astype(float)
+    # The command numbers bare rows from 1, but the rows of `nodes` are numbered from 0.
+    first = 1 if nodes is None else 0
+    rows, columns = (
+        (matrix.index, matrix.columns) if is_frame else (range(first, first + size) for size in values.shape)
+    )
+    filled = [values.copy() for _ in Intervals._fields]
+
+    with Call({**keywords, "matrix": True}) as call:
+        graph = read(matrix if is_frame else of_dense(matrix, first), nodes, call).graph
+        answers = graph.predict(None, call.keywords, call.runner) if graph.blank_rows() else None
+    if answers is not None:
+        warn(answers["caveats"])
+        found = Origin("dict").restore(answers["table"])
+        cells = _places(rows, found["source"]), _places(columns, found["target"])
+        for array, name in zip(filled, Intervals._fields, strict=True):
+            array[cells] = found[name]
+
+    if graph.is_undirected:
+        # A hole that was no question has the value of its mirror image.
+        mirror_rows, mirror_columns = _places(rows, columns), _places(columns, rows)
+        for array in filled:
+            holes = np.nonzero(np.isnan(array))
+            mirrors = mirror_rows[holes[1]], mirror_columns[holes[0]]
+            array[holes] = np.where(np.minimum(*mirrors) >= 0, array[mirrors], np.nan)
+    if is_frame:
+        return Intervals(*(type(matrix)(array, rows, columns) for array in filled))
+    return Intervals(*filled)
+
+
+def _places(labels: Any, ids: Any) -> Any:
+    """Each id's position among some labels, or -1."""
+    import numpy as np
+
+    def text(label: object) -> str:
+        return str(label).strip().removesuffix(".0")
+
+    positions = {text(label): at for at, label in enumerate(labels)}
+    of_distinct = {own: positions.get(text(own), -1) for own in set(ids)}
+    return np.array([of_distinct[own] for own in ids], np.int64)
