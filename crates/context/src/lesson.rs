@@ -39,11 +39,14 @@ impl Lesson<'_> {
     }
 
     /// The parts that an observation is in, if the lesson has a network for each part that never trains on it. A
-    /// network would otherwise know a node, a pair or a weight by heart that is to stand in for a new one.
+    /// network would otherwise know by heart the node, the pair's series or the weight that is hidden from it.
     pub fn parts(self, graph: &Graph, observation: u32) -> Option<[usize; 2]> {
         let keys = match self {
             Self::NewEnds => graph.ends_of(observation),
             Self::NewPairs => [graph.edge_of(observation); 2],
+            Self::Lacking if graph.observation_count() > graph.edge_count() => {
+                [graph.edge_of(observation); 2]
+            }
             Self::Audit => [observation; 2],
             Self::Blanks(_) | Self::Lacking => return None,
         };
