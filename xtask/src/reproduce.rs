@@ -14,7 +14,7 @@ use edgecp_store::Destination;
 
 use crate::cache::{self, Cache};
 use crate::exhibits::{self, BOUNDS, NORMS, score_name};
-use crate::results::{Measured, Results, Run};
+use crate::results::{Inputs, Measured, Results, Run};
 use crate::{datasets, fetch};
 
 #[derive(Debug, clap::Parser)]
@@ -22,7 +22,7 @@ pub struct Flags {
     /// The datasets [default: hs-pi, cond-mat, astro-ph and bzr-md, as far as they are here]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     datasets: Vec<String>,
-    /// The methods; naming any also skips the side studies [default: all]
+    /// The methods; naming any also skips the side studies and the informed inputs [default: all]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     methods: Vec<String>,
     /// The number of seeds [default: 5]
@@ -47,11 +47,14 @@ pub struct Flags {
 
 pub fn run(flags: &Flags) -> Result<()> {
     let results = measure(flags)?;
-    let files = [
+    let mut files = vec![
         ("results.csv", results.csv(true)?),
         ("studies.csv", results.csv(false)?),
         ("report.html", exhibits::report(&results).to_html().into_bytes()),
     ];
+    if let Some(informed) = &results.informed {
+        files.push(("informed.csv", informed.csv(true)?));
+    }
     for (name, content) in files {
         let path = flags.out.join(name);
         Destination::replace(&path, content)
@@ -81,6 +84,17 @@ pub fn measure(flags: &Flags) -> Result<Results> {
         methods: methods.copied().collect(),
         datasets: Vec::new(),
         absent: Vec::new(),
+        inputs: Inputs::Paper,
+        informed: None,
+    };
+    let mut informed = Results {
+        methods: METHODS
+            .iter()
+            .filter(|method| method.name != edgecp_context::CONTEXT.name)
+            .copied()
+            .collect(),
+        inputs: Inputs::Informed,
+        ..results.clone()
     };
     let cache = Cache::open(&flags.out)?;
     let data_dir = flags.data_dir.as_deref();
@@ -98,27 +112,36 @@ pub fn measure(flags: &Flags) -> Result<Results> {
             results.absent.push(dataset.name);
             continue;
         };
-        let mut measured = Measured::new(&dataset.name, &data);
-        for seed in 0..results.seeds {
-            let settings = Settings { alpha: results.alpha, seed, progress: display.listener() };
-            let round = Round::new(
-                &data,
-                settings,
-                &cache,
-                &display,
-                format!("{}, seed {} of {}", dataset.name, seed + 1, results.seeds),
-            )?;
-            for method in &results.methods {
-                measured.runs.push(round.method(method)?);
+        let measure = |results: &Results| {
+            let mut measured = Measured::new(&dataset.name, &data);
+            for seed in 0..results.seeds {
+                let settings =
+                    Settings { alpha: results.alpha, seed, progress: display.listener() };
+                let label = format!(
+                    "{}, {}, seed {} of {}",
+                    dataset.name,
+                    results.inputs,
+                    seed + 1,
+                    results.seeds
+                );
+                let round = Round::new(&data, settings, results.inputs, &cache, &display, label)?;
+                for method in &results.methods {
+                    measured.runs.push(round.method(method)?);
+                }
+                if named.is_empty() && results.inputs == Inputs::Paper {
+                    let (runs, expansion) = round.studies()?;
+                    measured.runs.extend(runs);
+                    measured.expansions.push(expansion);
+                }
             }
-            if named.is_empty() {
-                let (runs, expansion) = round.studies()?;
-                measured.runs.extend(runs);
-                measured.expansions.push(expansion);
-            }
+            anyhow::Ok(measured)
+        };
+        results.datasets.push(measure(&results)?);
+        if named.is_empty() {
+            informed.datasets.push(measure(&informed)?);
         }
-        results.datasets.push(measured);
     }
+    results.informed = (!informed.datasets.is_empty()).then(|| informed.into());
     Ok(results)
 }
 
@@ -137,14 +160,21 @@ impl<'a> Round<'a> {
     fn new(
         data: &WeightedGraph,
         settings: Settings,
+        inputs: Inputs,
         cache: &'a Cache,
         display: &'a Display,
         label: String,
     ) -> Result<Self> {
-        let key = format!("{} {:?} {}", cache::of_data(data), settings.alpha, settings.seed);
+        let key =
+            format!("{} {:?} {} {inputs}", cache::of_data(data), settings.alpha, settings.seed);
         let split = Split::paper(&data.known_edges(), settings.seed);
+        let folds = Folds::new(data, &split, settings)?;
         Ok(Self {
-            folds: Folds::new(data, &split, settings)?,
+            folds: if inputs == Inputs::Informed {
+                folds.informed_by(edgecp_context::inform)
+            } else {
+                folds
+            },
             test: Fold::new(data, &split.test)?,
             key,
             label,

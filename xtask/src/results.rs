@@ -1,5 +1,7 @@
 //! What a reproduction measured.
 
+use std::fmt;
+
 use anyhow::Result;
 use edgecp::WeightedGraph;
 use edgecp_eval::{Metrics, Spread, Trial};
@@ -31,7 +33,7 @@ impl Run {
 }
 
 /// A dataset and its runs.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Measured {
     pub name: String,
     pub nodes: usize,
@@ -93,7 +95,20 @@ impl Figure {
     }
 }
 
-#[derive(Debug)]
+/// What the networks are told about each node.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Inputs {
+    Paper,
+    Informed,
+}
+
+impl fmt::Display for Inputs {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(if *self == Self::Paper { "random inputs" } else { "informed inputs" })
+    }
+}
+
+#[derive(Debug, Clone)]
 pub struct Results {
     pub alpha: Alpha,
     pub seeds: u64,
@@ -101,6 +116,9 @@ pub struct Results {
     pub datasets: Vec<Measured>,
     /// The datasets that were asked for but are not downloaded.
     pub absent: Vec<String>,
+    pub inputs: Inputs,
+    /// The same splits with informed inputs, if those were run.
+    pub informed: Option<Box<Results>>,
 }
 
 impl Results {

@@ -18,7 +18,7 @@ pub const CQR_ERC: Method = Method {
     coverage: Coverage::Guaranteed,
     tuning: Tuning::None,
     train: |training, _| {
-        let schedule = schedule("training the quantile GCN", training);
+        let schedule = schedule("training the quantile network", training);
         Ok(Box::new(Reweighted(PairModel::train_for(
             training,
             band_objective(training),

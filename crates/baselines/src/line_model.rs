@@ -17,16 +17,20 @@ pub(crate) struct LineModel {
 
 impl LineModel {
     pub fn train(training: &Training) -> Result<Self, Error> {
-        let network = EdgeNetwork::on_edges(&training.graph, training.settings.seed)?;
+        let network = match training.inform {
+            // The line graph would blur informed inputs as any convolution does.
+            Some(_) => EdgeNetwork::for_pairs(training, OUTPUTS)?,
+            None => EdgeNetwork::on_edges(&training.graph, training.settings.seed)?,
+        };
         let scale = Scale::of(&training.weights());
-        let schedule = schedule("training the line-graph GCN", training);
+        let schedule = schedule("training the quantile network", training);
         let parameters = network.fit(training, scale, band_objective(training), schedule)?;
         Ok(Self { network, parameters, scale })
     }
 
     /// (mean, low, high) for each edge of the graph.
     pub fn outputs(&self, noise: Option<u32>) -> Result<Vec<f32>, Error> {
-        self.network.body_outputs(&self.parameters, noise)
+        self.network.edge_outputs(&self.parameters, noise)
     }
 }
 

@@ -29,6 +29,7 @@ mod ensemble;
 mod examples;
 mod fields;
 mod head;
+mod informed;
 mod inputs;
 mod learn;
 mod lesson;
@@ -45,4 +46,5 @@ mod trend;
 mod window;
 
 pub use audit::{Finding, audit};
+pub use informed::inform;
 pub use model::{CONTEXT, Context, GIVEN, UNABRIDGED};

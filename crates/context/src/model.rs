@@ -78,6 +78,21 @@ pub(crate) fn scale_for(weights: Vec<f64>, is_forecast: bool) -> Result<(Range, 
     Ok((range, transform))
 }
 
+/// The scaled weight of each of the `known` observations, and NaN for every other.
+pub(crate) fn scaled_weights(
+    graph: &Graph,
+    known: impl Iterator<Item = (u32, f64)>,
+    transform: &Transform,
+) -> Result<Vec<f32>, Error> {
+    let mut scaled_weights = vec![f32::NAN; graph.observation_count()];
+    for (edge, weight) in known {
+        let scaled = Some(transform.scaled(weight)).filter(|scaled| scaled.is_finite());
+        *scaled_weights.get_mut(edge as usize).ok_or(Error::NoEdge(edge))? =
+            scaled.ok_or(Error::Diverged)?;
+    }
+    Ok(scaled_weights)
+}
+
 /// What describes a graph's questions from its `known` observations and their weights.
 pub(crate) fn describer_of(
     graph: &Arc<Graph>,
@@ -87,12 +102,7 @@ pub(crate) fn describer_of(
     effort: Effort,
     settings: &Settings,
 ) -> Result<Box<dyn Describe>, Error> {
-    let mut scaled_weights = vec![f32::NAN; graph.observation_count()];
-    for (edge, weight) in known {
-        let scaled = Some(transform.scaled(weight)).filter(|scaled| scaled.is_finite());
-        *scaled_weights.get_mut(edge as usize).ok_or(Error::NoEdge(edge))? =
-            scaled.ok_or(Error::Diverged)?;
-    }
+    let scaled_weights = scaled_weights(graph, known, &transform)?;
     let graph = graph.clone();
     Ok(match graph.timeline() {
         Some(_) => Box::new(TimeDescriber::fit(

@@ -91,15 +91,18 @@ impl Model {
     }
 
     /// The model for a tense, which is fitted if it has not been.
-    pub(crate) fn part(&self, tense: Tense) -> Result<&Calibrated, Error> {
+    pub(crate) fn part(&self, tense: Tense) -> Result<Calibrated, Error> {
         let cell = &self.parts[tense as usize];
         // Two threads may fit the same part. Waiting for the other could stall the thread pool.
-        if let Some(part) = cell.get() {
-            return Ok(part);
-        }
-        let method = self.options.method;
-        let fitted = method.fit(&self.options.folds(&self.seen, &[method], tense)?)?;
-        Ok(cell.get_or_init(|| fitted))
+        let part = match cell.get() {
+            Some(part) => part,
+            None => {
+                let method = self.options.method;
+                let fitted = method.fit(&self.options.folds(&self.seen, &[method], tense)?)?;
+                cell.get_or_init(|| fitted)
+            }
+        };
+        Ok(part.clone().with_progress(self.options.settings().progress))
     }
 
     fn fitted_parts(&self) -> impl Iterator<Item = &Calibrated> {
@@ -125,7 +128,6 @@ impl Model {
 
     /// The same model, reporting its work to `progress`.
     pub fn with_progress(self, progress: Progress) -> Self {
-        self.fitted_parts().for_each(|part| part.set_progress(progress.clone()));
         Self { options: self.options.progress(progress), ..self }
     }
 

@@ -114,6 +114,6 @@ impl Options {
             Tense::Ahead => Plan::for_forecasts(graph, &known, needed, *seed)?,
         };
         let cut = if tense == Tense::Within { Folds::new } else { Folds::for_forecasts };
-        Ok(cut(data, &split, settings)?.with_shift(shift))
+        Ok(cut(data, &split, settings)?.with_shift(shift).informed_by(edgecp_context::inform))
     }
 }

@@ -110,7 +110,7 @@ impl Model {
         ) -> Result<Vec<T>, edgecp_method::Error>,
     ) -> Result<Vec<T>, Error> {
         let Some(timeline) = self.graph().timeline() else {
-            return Ok(read(self.part(Tense::Within)?, questions, &mut (0..questions.len()))?);
+            return Ok(read(&self.part(Tense::Within)?, questions, &mut (0..questions.len()))?);
         };
         if let Some(odd) =
             questions.iter().find(|question| !timeline.clock().position(question.time).is_finite())
@@ -125,7 +125,7 @@ impl Model {
             let values = if own.is_empty() {
                 Vec::new()
             } else {
-                read(self.part(tense)?, &own, &mut places)?
+                read(&self.part(tense)?, &own, &mut places)?
             };
             found.push(values.into_iter());
         }

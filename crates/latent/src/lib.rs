@@ -4,7 +4,7 @@
 //! [`Score`] says how far they went. The scores' conformal quantile is the radius of a
 //! [`LatentBand`] (Algorithm 2), which bounds the decoder over both embeddings' balls.
 //! [`EDGE_CP`] and its variants are that as methods, and [`study`] has the paper's side tables.
-//! [`Wrapped`] puts Edge-CP around a model that was trained elsewhere.
+//! [`Wrapped`] puts Edge-CP around a model that was trained elsewhere, and [`candle`] takes one from candle.
 //!
 //! ```
 //! use edgecp_latent::{Design, Examples, LatentBand, Layer, Mlp, PairModel, Scale};
@@ -21,6 +21,7 @@
 //! ```
 
 mod band;
+pub mod candle;
 mod descent;
 mod examples;
 mod first_order;

@@ -8,7 +8,7 @@ use edgecp_conformal::Alpha;
 use edgecp_graph::{Graph, Split, WeightedGraph, generator};
 use rand::seq::SliceRandom;
 
-use crate::{Error, Progress, Shift};
+use crate::{Error, Inform, Progress, Shift};
 
 /// Edges and their weights.
 #[derive(Debug, Clone, Default)]
@@ -76,6 +76,8 @@ pub struct Training {
     pub shift: Option<Shift>,
     /// Whether the questions are forecasts, which are later than every known weight.
     pub is_forecast: bool,
+    /// What tells the paper's networks about each node. Without it they get the paper's own inputs.
+    pub inform: Option<Inform>,
     /// Whether the questions were drawn together with the folds, as a split's test edges are, and
     /// so are known to be like the calibration edges.
     pub(crate) questions_are_drawn: bool,
@@ -170,6 +172,7 @@ impl Folds {
             settings,
             shift: None,
             is_forecast: false,
+            inform: None,
             questions_are_drawn: !split.test.is_empty(),
             is_blank: data.weights().iter().map(|weight| weight.is_nan()).collect(),
             shared: Mutex::default(),
@@ -181,6 +184,13 @@ impl Folds {
     pub fn with_shift(mut self, shift: Option<Shift>) -> Self {
         self.training.shift = shift;
         // A model that was trained before knew nothing of this shift.
+        self.training.shared = Mutex::default();
+        self
+    }
+
+    /// The same folds, on which the paper's networks have informed node inputs.
+    pub fn informed_by(mut self, inform: Inform) -> Self {
+        self.training.inform = Some(inform);
         self.training.shared = Mutex::default();
         self
     }

@@ -18,11 +18,6 @@ impl Cancel {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Lets later work run again.
-    pub fn withdraw(&self) {
-        self.0.store(false, Ordering::Relaxed);
-    }
-
     /// Whether [`cancel`](Self::cancel) has been called.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)

@@ -5,15 +5,20 @@ use std::sync::Arc;
 use candle_core::{Device, Tensor};
 use edgecp_graph::{Graph, generator};
 use edgecp_kernels::{Network, Parameters, Sparse, Step, Workspace};
-use edgecp_method::{Error, Fold, Training};
-use edgecp_train::{Batch, Scale, Schedule, train_early_stopping};
+use edgecp_method::{Error, Fold, NodeInputs, Training};
+use edgecp_train::{Batch, Scale, Schedule, train_early_stopping, train_one_cycle};
+use rayon::prelude::*;
 
 use crate::Objective;
+use crate::schedule::informed_schedule;
 
 /// The paper's width of every hidden layer and of the embeddings.
 pub(crate) const WIDTH: usize = 64;
 /// The paper's chance that training drops a hidden value.
 pub(crate) const DROPOUT: f32 = 0.1;
+
+/// Edges whose hidden values fit in the cache together.
+const BLOCK: usize = 576;
 
 /// What the rows are that a network's body gives.
 #[derive(Debug, Clone, Copy)]
@@ -22,11 +27,20 @@ pub(crate) enum Rows {
     Edges { width: usize },
 }
 
+/// What a network's body is given.
+#[derive(Debug)]
+pub(crate) enum Input {
+    /// The same rows for the whole graph at every step.
+    Fixed(Arc<Vec<f32>>),
+    /// The chosen edges' ends alone, each without that edge's weight.
+    Informed(Box<dyn NodeInputs>),
+}
+
 /// A body that runs over the whole graph, and a head that runs on the chosen edges' rows.
 #[derive(Debug)]
 pub struct EdgeNetwork {
     pub(crate) graph: Arc<Graph>,
-    pub(crate) input: Arc<Vec<f32>>,
+    pub(crate) input: Input,
     pub(crate) body: Vec<Step>,
     pub(crate) rows: Rows,
     pub(crate) head: Vec<Step>,
@@ -75,7 +89,8 @@ impl EdgeNetwork {
         edges: &[u32],
         noise: Option<u32>,
     ) -> candle_core::Result<Tensor> {
-        self.for_edges(edges)?.forward(self.input.clone(), parameters, noise, &self.workspace)
+        let (network, input) = self.for_edges(edges)?;
+        network.forward(input, parameters, noise, &self.workspace)
     }
 
     /// A scalar loss of those outputs, which `evaluate` computes as for [`Network::loss`].
@@ -86,43 +101,74 @@ impl EdgeNetwork {
         noise: Option<u32>,
         evaluate: impl FnOnce(&[f32], &mut [f32]) -> f32,
     ) -> candle_core::Result<Tensor> {
-        self.for_edges(edges)?.loss(
-            self.input.clone(),
-            parameters,
-            noise,
-            &self.workspace,
-            evaluate,
-        )
+        let (network, input) = self.for_edges(edges)?;
+        network.loss(input, parameters, noise, &self.workspace, evaluate)
     }
 
-    /// The body, a step that picks the rows of `edges`, and the head.
-    fn for_edges(&self, edges: &[u32]) -> candle_core::Result<Network> {
-        let (picker, width) = match self.rows {
-            Rows::Nodes => {
-                let ends = |&edge: &u32| self.graph.ends().get(edge as usize).copied();
-                let nodes = edges.iter().flat_map(|edge| ends(edge).unwrap_or([u32::MAX; 2]));
-                (Sparse::select(nodes, self.graph.node_count())?, WIDTH)
+    /// The body, a step that picks the rows of `edges`, and the head, with their input.
+    fn for_edges(&self, edges: &[u32]) -> candle_core::Result<(Network, Arc<Vec<f32>>)> {
+        let ends = |&edge: &u32| self.graph.ends().get(edge as usize).copied();
+        let ends = edges.iter().map(ends).collect::<Option<Vec<_>>>();
+        let ends = ends.ok_or_else(|| candle_core::Error::msg("an edge is not in the graph"))?;
+        let (input, picker) = match (&self.input, self.rows) {
+            (Input::Informed(nodes), _) => {
+                let mut input = Vec::with_capacity(2 * ends.len() * nodes.width());
+                for &pair in &ends {
+                    let version = nodes.version_without(pair);
+                    pair.into_iter().for_each(|node| nodes.append(node, version, &mut input));
+                }
+                let rows = 2 * ends.len();
+                (input.into(), Sparse::select(0..rows as u32, rows)?)
             }
-            Rows::Edges { width } => {
-                (Sparse::select(edges.iter().copied(), self.graph.edge_count())?, width)
+            (Input::Fixed(input), Rows::Nodes) => (
+                input.clone(),
+                Sparse::select(ends.into_iter().flatten(), self.graph.node_count())?,
+            ),
+            (Input::Fixed(input), Rows::Edges { .. }) => {
+                (input.clone(), Sparse::select(edges.iter().copied(), self.graph.edge_count())?)
             }
         };
+        let width = if let Rows::Edges { width } = self.rows { width } else { WIDTH };
         let steps = [&self.body[..], &[Step::sparse(picker.into(), width)], &self.head].concat();
-        Ok(Network::new(steps))
+        Ok((Network::new(steps), input))
     }
 
     /// The body's rows for all nodes or all edges.
     pub fn body_outputs(&self, parameters: &[f32], noise: Option<u32>) -> Result<Vec<f32>, Error> {
         let body = Network::new(self.body.clone());
         let own = &parameters[..body.parameter_count().min(parameters.len())];
+        let input = match &self.input {
+            Input::Fixed(input) => input.clone(),
+            Input::Informed(nodes) => {
+                let mut input = Vec::new();
+                (0..self.graph.node_count() as u32)
+                    .for_each(|node| nodes.append(node, 0, &mut input));
+                input.into()
+            }
+        };
         let run = || {
             let own = Tensor::new(own, &Device::Cpu)?;
-            body.forward(self.input.clone(), &own, noise, &self.workspace)?.flatten_all()?.to_vec1()
+            body.forward(input, &own, noise, &self.workspace)?.flatten_all()?.to_vec1()
         };
         run().map_err(Error::backend)
     }
 
+    /// The outputs for every edge of the graph.
+    pub fn edge_outputs(&self, parameters: &[f32], noise: Option<u32>) -> Result<Vec<f32>, Error> {
+        if let Rows::Edges { .. } = self.rows {
+            return self.body_outputs(parameters, noise);
+        }
+        let edges: Vec<_> = (0..self.graph.edge_count() as u32).collect();
+        let of_block = |edges: &[u32]| {
+            let parameters = Tensor::new(parameters, &Device::Cpu)?;
+            self.forward(&parameters, edges, noise)?.flatten_all()?.to_vec1::<f32>()
+        };
+        let blocks = edges.par_chunks(BLOCK).map(of_block).collect::<Result<Vec<_>, _>>();
+        Ok(blocks.map_err(Error::backend)?.concat())
+    }
+
     /// Trains from scratch on the weights in the units of `scale`, and returns the parameters.
+    /// With informed inputs, a step costs only its own edges, and so the `schedule` gives way to many small ones.
     pub fn fit(
         &self,
         training: &Training,
@@ -137,14 +183,19 @@ impl EdgeNetwork {
                 objective.accumulate(outputs, &targets.values, gradient)
             })
         };
-        train_early_stopping(
-            &start,
-            schedule,
-            &training.settings,
-            |parameters, batch| {
-                loss(parameters, &Targets::of_batch(&training.fit, batch, scale), Some(batch.noise))
-            },
-            |parameters| loss(parameters, &validation, None),
-        )
+        let batch_loss = |parameters: &Parameters, batch: Batch| {
+            loss(parameters, &Targets::of_batch(&training.fit, batch, scale), Some(batch.noise))
+        };
+        let settings = &training.settings;
+        match self.input {
+            Input::Fixed(_) => {
+                train_early_stopping(&start, schedule, settings, batch_loss, |parameters| {
+                    loss(parameters, &validation, None)
+                })
+            }
+            Input::Informed(_) => {
+                train_one_cycle(&start, informed_schedule(schedule), settings, batch_loss)
+            }
+        }
     }
 }

@@ -12,7 +12,7 @@ use edgecp_kernels::{Sparse, Step, Workspace};
 use edgecp_method::Error;
 
 use crate::EdgeNetwork;
-use crate::edge_network::{DROPOUT, Rows, WIDTH};
+use crate::edge_network::{DROPOUT, Input, Rows, WIDTH};
 use crate::inputs::node_inputs;
 
 /// A hidden layer takes 256 bytes for each edge, and training holds several.
@@ -92,7 +92,7 @@ impl EdgeNetwork {
         ];
         Self {
             graph: graph.clone(),
-            input: input.into(),
+            input: Input::Fixed(input.into()),
             body: [first, &second].concat(),
             rows: Rows::Edges { width: OUTPUTS },
             head: Vec::new(),

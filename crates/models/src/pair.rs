@@ -11,7 +11,7 @@ use edgecp_linalg::{Mlp, ShapeError};
 use edgecp_method::{Arrays, Error, Training};
 use edgecp_train::Schedule;
 
-use crate::edge_network::{DROPOUT, Rows, WIDTH};
+use crate::edge_network::{DROPOUT, Input, Rows, WIDTH};
 use crate::inputs::node_inputs;
 use crate::{EdgeNetwork, Objective, Scale, paper_schedule};
 
@@ -28,16 +28,43 @@ impl EdgeNetwork {
             Step::sparse(adjacency, WIDTH),
             hidden.clone().relu(DROPOUT),
             hidden.clone().relu(DROPOUT),
-            hidden.clone().relu(0.0),
+            hidden.relu(0.0),
         ];
+        Ok(Self::with_decoder(graph, Input::Fixed(input), body, outputs))
+    }
+
+    /// The same with the node inputs that `training` asks for.
+    ///
+    /// Informed ones already hold means over the neighbours, and pass through dense layers alone. A convolution would
+    /// blur them, and on a complete graph would give every node the same embedding.
+    pub fn for_pairs(training: &Training, outputs: usize) -> Result<Self, Error> {
+        let Some(inform) = training.inform else {
+            return Self::on_nodes(&training.graph, outputs, training.settings.seed);
+        };
+        let nodes = inform(training)?;
+        let body = vec![
+            Step::dense(nodes.width(), WIDTH).relu(DROPOUT),
+            Step::dense(WIDTH, WIDTH).relu(0.0),
+        ];
+        Ok(Self::with_decoder(&training.graph, Input::Informed(nodes), body, outputs))
+    }
+
+    fn with_decoder(graph: &Arc<Graph>, input: Input, body: Vec<Step>, outputs: usize) -> Self {
+        let hidden = Step::dense(WIDTH, WIDTH).relu(0.0);
         let head = vec![
             Step::dense(2 * WIDTH, WIDTH).relu(0.0),
-            hidden.clone().relu(0.0),
-            hidden.relu(0.0),
+            hidden.clone(),
+            hidden,
             Step::dense(WIDTH, outputs),
         ];
-        let workspace = Workspace::default();
-        Ok(Self { graph: graph.clone(), input, body, rows: Rows::Nodes, head, workspace })
+        Self {
+            graph: graph.clone(),
+            input,
+            body,
+            rows: Rows::Nodes,
+            head,
+            workspace: Workspace::default(),
+        }
     }
 }
 
@@ -75,7 +102,7 @@ impl PairModel {
 
     /// Trains the paper's model on squared error.
     pub fn train(training: &Training) -> Result<Self, Error> {
-        let schedule = paper_schedule("training the GCN", training.fit.edges.len());
+        let schedule = paper_schedule("training the network", training.fit.edges.len());
         Self::train_for(training, Objective::Mean, schedule)
     }
 
@@ -85,9 +112,8 @@ impl PairModel {
         objective: Objective,
         schedule: Schedule,
     ) -> Result<Self, Error> {
-        let seed = training.settings.seed;
         training.settings.progress.check()?;
-        let network = EdgeNetwork::on_nodes(&training.graph, objective.outputs(), seed)?;
+        let network = EdgeNetwork::for_pairs(training, objective.outputs())?;
         let scale = Scale::of(&training.weights());
         let parameters = network.fit(training, scale, objective, schedule)?;
         let head = Network::new(network.head.clone());

@@ -12,7 +12,7 @@ use crate::errors::{Error, exception};
 use crate::keywords::Keywords;
 use crate::model::{Answers, Model};
 use crate::tables::{Input, Table, pack_rows};
-use crate::work::{Runner, Watch};
+use crate::work::Runner;
 
 /// Refuses an output that cannot be written, or is one of the inputs, before any work is done.
 #[pyfunction]
@@ -52,6 +52,15 @@ impl Graph {
     }
 }
 
+/// An evaluation in each of its forms.
+#[derive(IntoPyObject)]
+struct Evaluation {
+    json: String,
+    text: String,
+    page: String,
+    hidden: Table,
+}
+
 /// Refuses more than one of the keywords that say what to ask.
 pub fn refuse_several<const N: usize>(given: [(&str, bool); N]) -> PyResult<()> {
     let names: Vec<_> =
@@ -76,7 +85,7 @@ impl Graph {
         let (py, keywords) = (keywords.py(), Keywords::new(keywords)?);
         let options = keywords.of_graph()?;
         let keeps_rows = keywords.take("all_columns")?.unwrap_or(false);
-        let graph = Watch::default().run(py, &runner, move || {
+        let graph = runner.run(py, move |_| {
             let (edges, nodes) = (edges.open()?, nodes.map(Input::open).transpose()?);
             let (data, summary, rows) = match keeps_rows {
                 true => edgecp::read_edges_and_rows(edges, nodes, &options)
@@ -97,6 +106,12 @@ impl Graph {
             .then(|| self.summary.columns[..2].iter().cloned().chain(time).collect())
     }
 
+    /// What the command's summary would show to be amiss.
+    #[getter]
+    fn caveats(&self) -> Vec<String> {
+        self.summary.caveats()
+    }
+
     #[getter]
     fn is_undirected(&self) -> bool {
         self.data.graph().kind() == edgecp::Kind::Undirected
@@ -107,12 +122,12 @@ impl Graph {
     }
 
     fn fit(&self, py: Python<'_>, keywords: &Bound<'_, PyDict>, runner: Runner) -> PyResult<Model> {
-        let (keywords, watch, data) =
-            (Keywords::new(keywords)?, Watch::default(), self.data.clone());
-        let options = keywords.of_method()?.progress(watch.progress());
+        let (keywords, data) = (Keywords::new(keywords)?, self.data.clone());
+        let options = keywords.of_method()?;
         keywords.finish()?;
-        let model = watch.run(py, &runner, move || Ok(edgecp::Model::fit(&data, &options)?))?;
-        Ok(Model::new(model, watch))
+        runner.run(py, move |progress| {
+            Ok(Model(edgecp::Model::fit(&data, &options.progress(progress))?))
+        })
     }
 
     fn predict(
@@ -122,9 +137,8 @@ impl Graph {
         keywords: &Bound<'_, PyDict>,
         runner: Runner,
     ) -> PyResult<Answers> {
-        let (keywords, watch, graph) = (Keywords::new(keywords)?, Watch::default(), self.clone());
-        let options =
-            keywords.of_method()?.decisions(keywords.of_decisions()?).progress(watch.progress());
+        let (keywords, graph) = (Keywords::new(keywords)?, self.clone());
+        let options = keywords.of_method()?.decisions(keywords.of_decisions()?);
         let ahead = keywords.ahead()?;
         keywords.finish()?;
         refuse_several([("pairs", pairs.is_some()), ("ahead", ahead.is_some())])?;
@@ -134,7 +148,8 @@ impl Graph {
                  ahead=..., or call edgecp.evaluate to see how well they can be predicted",
             ));
         }
-        watch.run(py, &runner, move || {
+        runner.run(py, move |progress| {
+            let options = options.progress(progress);
             let (pairs, pair_rows) = graph.asked(pairs, ahead)?;
             let model = edgecp::Model::fit_for(&graph.data, &pairs, &options)?;
             let parts = graph.rows.map(|blank_rows| vec![blank_rows, pair_rows.clone()]);
@@ -151,11 +166,11 @@ impl Graph {
         keywords: &Bound<'_, PyDict>,
         runner: Runner,
     ) -> PyResult<(Table, Bound<'py, PyByteArray>, Vec<String>)> {
-        let (keywords, watch, data) =
-            (Keywords::new(keywords)?, Watch::default(), self.data.clone());
-        let options = keywords.of_training()?.progress(watch.progress());
+        let (keywords, data) = (Keywords::new(keywords)?, self.data.clone());
+        let options = keywords.of_training()?;
         keywords.finish()?;
-        let (table, rows, caveats) = watch.run(py, &runner, move || {
+        let (table, rows, caveats) = runner.run(py, move |progress| {
+            let options = options.progress(progress);
             let audit = edgecp::audit(&data, &options)?;
             let rows: Vec<_> = audit.rows.iter().map(|suspect| suspect.row).collect();
             Ok((Table::new(audit.table(), data.provenance().permissions), rows, audit.caveats))
@@ -163,7 +178,7 @@ impl Graph {
         Ok((table, pack_rows(py, rows), caveats))
     }
 
-    /// The scores as JSON and as text, the page, the hidden rows, and their positions in the graph's table.
+    /// The evaluation, and the positions of its hidden rows in the graph's table.
     fn evaluate<'py>(
         &self,
         py: Python<'py>,
@@ -171,9 +186,9 @@ impl Graph {
         pairs: Option<Input>,
         keywords: &Bound<'_, PyDict>,
         runner: Runner,
-    ) -> PyResult<([String; 3], Table, Bound<'py, PyByteArray>)> {
-        let (keywords, watch, graph) = (Keywords::new(keywords)?, Watch::default(), self.clone());
-        let options = keywords.of_training()?.progress(watch.progress());
+    ) -> PyResult<(Evaluation, Bound<'py, PyByteArray>)> {
+        let (keywords, graph) = (Keywords::new(keywords)?, self.clone());
+        let options = keywords.of_training()?;
         let (methods, by) = (keywords.texts("methods")?, keywords.column("by")?);
         let (hiding, ahead) = (keywords.choice("blank", names::HIDINGS)?, keywords.ahead()?);
         let report: Option<PathBuf> = keywords.take("report")?;
@@ -183,7 +198,8 @@ impl Graph {
             ("ahead", ahead.is_some()),
             ("blank", hiding.is_some()),
         ])?;
-        let (texts, table, rows) = watch.run(py, &runner, move || {
+        let (evaluation, rows) = runner.run(py, move |progress| {
+            let options = options.progress(progress);
             let data = &graph.data;
             let grouping = by.map(|column| Grouping::new(data, &column)).transpose()?;
             let mut evaluation = match ahead {
@@ -205,9 +221,14 @@ impl Graph {
             let last_rows = data.last_rows();
             let hidden = evaluation.cases.iter().filter_map(|case| case.observation(data.graph()));
             let rows: Vec<_> = hidden.map(|at| last_rows[at as usize]).collect();
-            let texts = [serde_json::to_string(&evaluation)?, evaluation.to_string(), page];
-            Ok((texts, Table::new(edgecp::hidden_rows(&evaluation), permissions), rows))
+            let found = Evaluation {
+                json: serde_json::to_string(&evaluation)?,
+                text: evaluation.to_string(),
+                page,
+                hidden: Table::new(edgecp::hidden_rows(&evaluation), permissions),
+            };
+            Ok((found, rows))
         })?;
-        Ok((texts, table, pack_rows(py, rows)))
+        Ok((evaluation, pack_rows(py, rows)))
     }
 }

@@ -13,7 +13,7 @@ use pyo3::types::{PyByteArray, PyDict};
 use crate::errors::exception;
 use crate::keywords::Keywords;
 use crate::tables::{Packed, pack};
-use crate::work::{Runner, Watch};
+use crate::work::Runner;
 
 const PROPAGATIONS: Names<Propagation> = &[
     ("ibp", Propagation::Ibp),
@@ -63,8 +63,7 @@ pub fn bounds<'py>(
     let keywords = Keywords::new(keywords)?;
     let (decoder, bounder) = (network(&layers)?, bounder(&keywords)?);
     keywords.finish()?;
-    let found = Watch::default()
-        .run(py, &runner, move || Ok(bounder.bounds(&decoder, &points.f32s(), radius)?))?;
+    let found = runner.run(py, move |_| Ok(bounder.bounds(&decoder, &points.f32s(), radius)?))?;
     Ok(pack(py, found.as_flattened().iter().map(|&bound| f64::from(bound).to_ne_bytes())))
 }
 
@@ -84,7 +83,7 @@ impl Wrapped {
         keywords: &Bound<'_, PyDict>,
         runner: Runner,
     ) -> PyResult<Self> {
-        let (keywords, watch) = (Keywords::new(keywords)?, Watch::default());
+        let keywords = Keywords::new(keywords)?;
         let model = PairModel::new(embeddings.f32s(), network(&layers)?, Scale::IDENTITY)
             .map_err(exception)?;
         let design = Design {
@@ -97,14 +96,11 @@ impl Wrapped {
             .transpose()
             .map_err(exception)?
             .unwrap_or_default();
-        let settings = Settings {
-            alpha,
-            seed: keywords.take("seed")?.unwrap_or(0),
-            progress: watch.progress(),
-        };
+        let seed = keywords.take("seed")?.unwrap_or(0);
         keywords.finish()?;
         let held_out = Examples { pairs: pairs(&held_out.0), weights: held_out.1.f64s() };
-        watch.run(py, &runner, move || {
+        runner.run(py, move |progress| {
+            let settings = Settings { alpha, seed, progress };
             Ok(Self(edgecp_latent::Wrapped::new(model, design, &held_out, &settings)?.into()))
         })
     }
@@ -127,14 +123,11 @@ impl Wrapped {
         alpha: f64,
         runner: Runner,
     ) -> PyResult<Bound<'py, PyByteArray>> {
-        let (wrapped, watch) = (self.0.clone(), Watch::default());
-        let settings = Settings {
-            alpha: Alpha::new(alpha).map_err(exception)?,
-            progress: watch.progress(),
-            ..Settings::default()
-        };
-        let intervals =
-            watch.run(py, &runner, move || Ok(wrapped.intervals(&pairs(&ends), &settings)?))?;
+        let (wrapped, alpha) = (self.0.clone(), Alpha::new(alpha).map_err(exception)?);
+        let intervals = runner.run(py, move |progress| {
+            Ok(wrapped
+                .intervals(&pairs(&ends), &Settings { alpha, progress, ..Settings::default() })?)
+        })?;
         Ok(pack(
             py,
             intervals

@@ -11,7 +11,7 @@ use crate::errors::Error;
 use crate::graph::refuse_several;
 use crate::keywords::Keywords;
 use crate::tables::{Input, Table, pack_rows};
-use crate::work::{Runner, Watch};
+use crate::work::Runner;
 
 /// A table of answers, and what a caller must know about it.
 #[derive(IntoPyObject)]
@@ -66,24 +66,25 @@ pub fn describe(data: &WeightedGraph) -> String {
 
 /// A trained and calibrated model.
 #[pyclass(frozen, module = "edgecp._native")]
-pub struct Model {
-    model: edgecp::Model,
-    watch: Watch,
-}
+pub struct Model(pub edgecp::Model);
 
 impl Model {
-    /// The model must report to the `watch`.
-    pub fn new(model: edgecp::Model, watch: Watch) -> Self {
-        Self { model, watch }
-    }
-
-    /// What gives the model at the level that some keywords ask for. Calibrating is work, so that comes later.
-    fn at_level(
+    /// Does some work with the model, at the level `alpha` if that is given.
+    fn run<T: Send + 'static>(
         &self,
-        keywords: &Keywords,
-    ) -> PyResult<impl FnOnce() -> Result<edgecp::Model, edgecp::Error> + use<>> {
-        let (model, alpha) = (self.model.clone(), keywords.take::<f64>("alpha")?);
-        Ok(move || alpha.into_iter().try_fold(model, edgecp::Model::with_alpha))
+        py: Python<'_>,
+        runner: &Runner,
+        alpha: Option<f64>,
+        work: impl FnOnce(edgecp::Model) -> anyhow::Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let model = self.0.clone();
+        runner.run(py, move |progress| {
+            work(
+                alpha
+                    .into_iter()
+                    .try_fold(model.with_progress(progress), edgecp::Model::with_alpha)?,
+            )
+        })
     }
 }
 
@@ -103,61 +104,48 @@ fn add_nodes(
 impl Model {
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf, runner: Runner) -> PyResult<Self> {
-        let watch = Watch::default();
-        let progress = watch.progress();
-        Ok(Self::new(
-            watch
-                .run(py, &runner, move || Ok(edgecp::Model::load_with_progress(path, progress)?))?,
-            watch,
-        ))
+        runner.run(py, move |progress| Ok(Self(edgecp::Model::load_with_progress(path, progress)?)))
     }
 
     #[staticmethod]
     fn from_bytes(py: Python<'_>, bytes: PyBackedBytes, runner: Runner) -> PyResult<Self> {
-        let watch = Watch::default();
-        let progress = watch.progress();
-        Ok(Self::new(
-            watch.run(py, &runner, move || {
-                Ok(edgecp::Model::from_bytes_with_progress(&bytes, progress)?)
-            })?,
-            watch,
-        ))
+        runner.run(py, move |progress| {
+            Ok(Self(edgecp::Model::from_bytes_with_progress(&bytes, progress)?))
+        })
     }
 
     fn to_bytes(&self, py: Python<'_>, runner: Runner) -> PyResult<Vec<u8>> {
-        let model = self.model.clone();
-        self.watch.run(py, &runner, move || Ok(model.to_bytes()?))
+        self.run(py, &runner, None, |model| Ok(model.to_bytes()?))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf, runner: Runner) -> PyResult<()> {
-        let model = self.model.clone();
-        self.watch.run(py, &runner, move || Ok(model.save(path)?))
+        self.run(py, &runner, None, |model| Ok(model.save(path)?))
     }
 
     #[getter]
     fn method(&self) -> &'static str {
-        self.model.method()
+        self.0.method()
     }
 
     #[getter]
     fn alpha(&self) -> f64 {
-        self.model.alpha()
+        self.0.alpha()
     }
 
     #[getter]
     fn calibration_size(&self) -> usize {
-        self.model.calibration_size()
+        self.0.calibration_size()
     }
 
     #[getter]
     fn description(&self) -> String {
-        describe(self.model.data())
+        describe(self.0.data())
     }
 
     #[getter]
     fn caveats(&self) -> Vec<String> {
-        let refitted = self.model.was_refitted().then(|| edgecp::REFITTED.into());
-        refitted.into_iter().chain(self.model.caveats()).collect()
+        let refitted = self.0.was_refitted().then(|| edgecp::REFITTED.into());
+        refitted.into_iter().chain(self.0.caveats()).collect()
     }
 
     /// Answers the pairs or the next periods, or else the blanks.
@@ -170,8 +158,8 @@ impl Model {
         runner: Runner,
     ) -> PyResult<Answers> {
         let keywords = Keywords::new(keywords)?;
-        let (model, decisions, ahead) =
-            (self.at_level(&keywords)?, keywords.of_decisions()?, keywords.ahead()?);
+        let (alpha, decisions, ahead) =
+            (keywords.take("alpha")?, keywords.of_decisions()?, keywords.ahead()?);
         let mut options = keywords.of_table()?;
         options.pairs_header = options.header;
         let all_columns = keywords.take("all_columns")?.unwrap_or(false);
@@ -183,13 +171,13 @@ impl Model {
                 "a model does not keep every column of its rows; pass pairs with all_columns=True",
             ));
         }
-        if with_blanks && self.model.data().blanks().is_empty() {
+        if with_blanks && self.0.data().blanks().is_empty() {
             return Err(Error::new_err(
                 "there is nothing to answer, because every row has a weight; pass pairs or ahead=...",
             ));
         }
-        self.watch.run(py, &runner, move || {
-            let model = model()?.with_decisions(decisions)?;
+        self.run(py, &runner, alpha, move |model| {
+            let model = model.with_decisions(decisions)?;
             let (mut pairs, rows) = match (pairs, ahead) {
                 (Some(pairs), _) => model.read_pairs_and_rows(&pairs.open()?, &options)?,
                 (None, Some(periods)) => model.next_periods(periods)?,
@@ -210,11 +198,10 @@ impl Model {
         runner: Runner,
     ) -> PyResult<(Answers, Bound<'py, PyByteArray>)> {
         let keywords = Keywords::new(keywords)?;
-        let (model, options) = (self.at_level(&keywords)?, keywords.of_table()?);
+        let (alpha, options) = (keywords.take("alpha")?, keywords.of_table()?);
         let fdr = keywords.take("fdr")?.unwrap_or(USUAL_FDR);
         keywords.finish()?;
-        let (answers, rows) = self.watch.run(py, &runner, move || {
-            let model = model()?;
+        let (answers, rows) = self.run(py, &runner, alpha, move |model| {
             let (mut pairs, given, weights) = model.read_measurements(&new.open()?, &options)?;
             add_nodes(&mut pairs, nodes, &model, &options)?;
             let verdicts = model.audit(&pairs, &weights, fdr)?;

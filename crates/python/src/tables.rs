@@ -14,7 +14,10 @@ use pyo3_arrow::{PyChunkedArray, PyTable};
 use rayon::prelude::*;
 
 use crate::errors::exception;
-use crate::work::{Runner, Watch};
+use crate::work::Runner;
+
+/// numpy's `NaT`.
+const NOT_A_TIME: i64 = i64::MIN;
 
 /// A file or a table, as the package's own `Input` holds it.
 #[derive(FromPyObject)]
@@ -183,31 +186,30 @@ impl Table {
     fn columns<'py>(&self, py: Python<'py>, packed: bool) -> PyResult<Bound<'py, PyDict>> {
         let all = PyDict::new(py);
         for Column { name, values } in self.table.columns() {
-            let integers =
-                || values.as_integers().into_iter().flatten().map(|own| own.unwrap_or_default());
             match values {
                 Values::Numbers(numbers) if packed => all.set_item(
                     name,
                     ("float64", pack(py, numbers.iter().map(|own| own.to_ne_bytes()))),
                 ),
-                Values::Integers(_) if packed => {
-                    all.set_item(name, ("int64", pack(py, integers().map(i64::to_ne_bytes))))
-                }
+                Values::Integers(integers) if packed && !integers.contains(&None) => all.set_item(
+                    name,
+                    ("int64", pack(py, integers.iter().flatten().map(|own| own.to_ne_bytes()))),
+                ),
                 Values::Dates(dates) => {
-                    let microseconds = dates
+                    let microseconds = |date| (seconds_since_1970(date) * 1e6).round() as i64;
+                    let all_dates = dates
                         .iter()
-                        .map(|date| (date.map_or(0.0, seconds_since_1970) * 1e6).round() as i64);
-                    all.set_item(
-                        name,
-                        ("datetime64[us]", pack(py, microseconds.map(i64::to_ne_bytes))),
-                    )
+                        .map(|date| date.map_or(NOT_A_TIME, microseconds).to_ne_bytes());
+                    all.set_item(name, ("datetime64[us]", pack(py, all_dates)))
                 }
                 Values::Numbers(numbers) => all.set_item(name, numbers),
                 Values::Integers(integers) => all.set_item(name, integers),
                 Values::Flags(flags) => all.set_item(name, flags),
                 _ => all.set_item(
                     name,
-                    (0..values.len()).map(|row| values.cell(row)).collect::<Vec<_>>(),
+                    (0..values.len())
+                        .map(|row| (!values.is_gap(row)).then(|| values.cell(row)))
+                        .collect::<Vec<_>>(),
                 ),
             }?;
         }
@@ -217,7 +219,7 @@ impl Table {
     /// Writes it whole or not at all, in the format that the file's name asks for.
     fn write(&self, py: Python<'_>, path: PathBuf, runner: Runner) -> PyResult<()> {
         let (table, permissions) = (self.table.clone(), self.permissions);
-        Watch::default().run(py, &runner, move || {
+        runner.run(py, move |_| {
             Output::new(Some(&path), &[])?.for_table()?.write_table(permissions, &table)
         })
     }

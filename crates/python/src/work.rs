@@ -1,6 +1,6 @@
 //! Running the library on its own threads, while Python's thread shows progress and listens for Ctrl-C.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -20,50 +20,38 @@ const GRACE: Duration = Duration::from_millis(500);
 /// As many as the command takes.
 const MOST_THREADS: usize = 1024;
 
-/// The pools by process and by size. A forked process has none of its parent's threads, and so needs its own.
-/// For that reason rayon's global pool must never start: all parallel work goes through [`Watch::run`].
-static POOLS: Mutex<BTreeMap<(u32, usize), &'static ThreadPool>> = Mutex::new(BTreeMap::new());
+thread_local! {
+    /// The pool that a thread of Python's last used, by its process and its size. No call then waits for another's.
+    /// A forked process has none of its parent's threads, and so rayon's global pool must never start: all parallel
+    /// work goes through [`Runner::run`].
+    static POOL: RefCell<Option<((u32, usize), ThreadPool)>> = const { RefCell::new(None) };
+}
 
 /// How one call is run.
 #[derive(FromPyObject)]
 pub struct Runner<'py> {
-    threads: Option<usize>,
+    threads: Option<Bound<'py, PyAny>>,
     /// What is called with a stage, and its steps that are done and in all.
     listener: Option<Bound<'py, PyAny>>,
 }
 
-/// What some work is watched and stopped through. A model keeps one for all of its calls.
-#[derive(Clone, Default)]
-pub struct Watch {
-    cancel: Cancel,
-    latest: Arc<Mutex<(String, usize, usize)>>,
-}
+/// A stage, and its steps that are done and in all.
+type Stage = Arc<Mutex<(String, usize, usize)>>;
 
-impl Watch {
-    pub fn progress(&self) -> Progress {
-        let latest = self.latest.clone();
-        let listener = move |stage: &str, done, total| {
-            *latest.lock().unwrap_or_else(PoisonError::into_inner) = (stage.into(), done, total);
-        };
-        Progress::new(listener).with_cancel(self.cancel.clone())
-    }
-
-    /// Does some work without the interpreter's lock.
+impl Runner<'_> {
+    /// Does some work without the interpreter's lock. The work must report to the progress that it is given.
     pub fn run<T: Send + 'static>(
         &self,
         py: Python<'_>,
-        runner: &Runner,
-        work: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
+        work: impl FnOnce(Progress) -> anyhow::Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        self.cancel.withdraw();
+        let (cancel, stage) = (Cancel::default(), Stage::default());
+        let progress = recording_to(stage.clone()).with_cancel(cancel.clone());
         let (sender, mut receiver) = channel();
-        pool(runner.threads)?
-            .spawn(move || drop(sender.send(catch_unwind(AssertUnwindSafe(work)))));
+        self.spawn(move || drop(sender.send(catch_unwind(AssertUnwindSafe(|| work(progress))))))?;
         let mut wait = |time| {
-            py.detach({
-                let receiver = &mut receiver;
-                move || receiver.recv_timeout(time)
-            })
+            let receiver = &mut receiver;
+            py.detach(move || receiver.recv_timeout(time))
         };
         loop {
             match wait(HEARTBEAT) {
@@ -75,31 +63,48 @@ impl Watch {
                 }
                 Err(RecvTimeoutError::Timeout) => {}
             }
-            if let Err(interruption) = py.check_signals().and_then(|()| self.tell(runner)) {
-                self.cancel.cancel();
+            if let Err(interruption) = py.check_signals().and_then(|()| self.tell(&stage)) {
+                cancel.cancel();
                 wait(GRACE).ok();
                 return Err(interruption);
             }
         }
     }
 
-    fn tell(&self, runner: &Runner) -> PyResult<()> {
-        let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        runner.listener.as_ref().map_or(Ok(()), |listener| listener.call1(latest).map(drop))
+    fn tell(&self, stage: &Stage) -> PyResult<()> {
+        let stage = stage.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        self.listener.as_ref().map_or(Ok(()), |listener| listener.call1(stage).map(drop))
+    }
+
+    /// Zero stands for one for each core.
+    fn thread_count(&self) -> PyResult<usize> {
+        let Some(given) = &self.threads else {
+            return Ok(0);
+        };
+        let count = given.extract().ok().filter(|count| (1..=MOST_THREADS).contains(count));
+        count.ok_or_else(|| {
+            Error::new_err(format!("threads must be from 1 to {MOST_THREADS}, but it is {given}"))
+        })
+    }
+
+    fn spawn(&self, work: impl FnOnce() + Send + 'static) -> PyResult<()> {
+        let (process, threads) = (std::process::id(), self.thread_count()?);
+        let pool = match POOL.take() {
+            Some((key, pool)) if key == (process, threads) => pool,
+            other => {
+                // Ending a parent's pool would wait for locks that no thread here will release.
+                std::mem::forget(other.filter(|((owner, _), _)| *owner != process));
+                ThreadPoolBuilder::new().num_threads(threads).build().map_err(exception)?
+            }
+        };
+        pool.spawn(work);
+        POOL.set(Some(((process, threads), pool)));
+        Ok(())
     }
 }
 
-fn pool(threads: Option<usize>) -> PyResult<&'static ThreadPool> {
-    if let Some(count) = threads.filter(|count| !(1..=MOST_THREADS).contains(count)) {
-        return Err(Error::new_err(format!(
-            "threads must be from 1 to {MOST_THREADS}, but it is {count}"
-        )));
-    }
-    let key = (std::process::id(), threads.unwrap_or(0));
-    let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(pool) = pools.get(&key) {
-        return Ok(pool);
-    }
-    let pool = ThreadPoolBuilder::new().num_threads(key.1).build().map_err(exception)?;
-    Ok(pools.entry(key).or_insert(Box::leak(Box::new(pool))))
+fn recording_to(latest: Stage) -> Progress {
+    Progress::new(move |stage: &str, done, total| {
+        *latest.lock().unwrap_or_else(PoisonError::into_inner) = (stage.into(), done, total);
+    })
 }

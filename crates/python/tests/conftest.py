@@ -79,7 +79,7 @@ def assert_same():
         assert list(found.columns) == list(expected.columns)
         assert len(found) == len(expected) > 0
         for name, column in expected.items():
-            if column.dtype.kind == "f":
+            if "f" in (column.dtype.kind, found[name].dtype.kind):
                 np.testing.assert_allclose(found[name].astype(float), column, rtol=1e-6, err_msg=name)
             else:
                 assert list(map(str, found[name])) == list(map(str, column)), name

@@ -102,3 +102,35 @@ def test_a_symmetric_matrix_stays_symmetric():
 def test_a_matrix_without_holes_is_its_own_answer(holed):
     whole = np.nan_to_num(holed)
     np.testing.assert_array_equal(edgecp.complete(whole).upper, whole)
+
+
+@pytest.mark.parametrize(
+    "index",
+    [pd.date_range("2020", periods=30), pd.period_range("2020", periods=30, freq="M"), np.arange(30, dtype="f4") / 10],
+    ids=["dates", "periods", "floats"],
+)
+def test_any_labels_are_filled_in_place(index, holed):
+    filled = edgecp.complete(pd.DataFrame(holed, index, [f"v{at // 2}" + ".0" * (at % 2) for at in range(20)]))
+    assert not filled.prediction.isna().any(axis=None)
+    np.testing.assert_array_equal(filled.prediction.where(~np.isnan(holed)), holed)
+
+
+def test_an_array_of_edges_is_not_taken_for_a_matrix(edges):
+    with pytest.raises(edgecp.Error, match="matrix=True"):
+        edgecp.predict(edges[["source", "target", "weight"]].to_numpy())
+
+
+def test_a_nearly_symmetric_matrix_is_warned_of(edges):
+    rows = both_ways(edges)
+    rows.loc[1, "weight"] += 1e-5
+    with pytest.warns(edgecp.Caveat, match="read as directed"):
+        edgecp.predict(scipy.sparse.coo_array((rows["weight"], (rows["source"], rows["target"]))))
+
+
+def test_networkx_sides_come_from_the_nodes():
+    graph = nx.complete_bipartite_graph(15, 12)
+    nx.set_edge_attributes(graph, {(u, v): torch.tensor(u + v % 4.0) for u, v in graph.edges if (u + v) % 7}, "weight")
+    backwards = nx.Graph()
+    backwards.add_nodes_from(list(graph.nodes(data=True))[::-1])
+    backwards.add_edges_from(graph.edges(data=True))
+    assert (edgecp.predict(backwards, bipartite=True)["source"] < 15).all()

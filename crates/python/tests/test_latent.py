@@ -1,5 +1,7 @@
 """Edge-CP and the bounds around PyTorch decoders, with PyTorch as the reference."""
 
+import pickle
+
 import numpy as np
 import pytest
 import torch
@@ -80,3 +82,20 @@ def test_inputs_that_do_not_fit_are_refused(decoder, graph):
         edgecp.EdgeCP(embeddings, decoder, pairs, outputs * np.nan)
     with pytest.raises(edgecp.Error):
         edgecp.bounds(decoder, np.zeros((1, 8)), -1)
+
+
+def test_edges_listed_both_ways_calibrate_once_and_a_pickle_answers_alike(decoder, graph):
+    embeddings, pairs, outputs = graph
+    weights = outputs + 0.05 * torch.randn(6000)
+    wrapped = edgecp.EdgeCP(embeddings, decoder, torch.cat([pairs, pairs.flip(1)]), weights.repeat(2))
+    assert "calibrated on 2400 weights" in repr(wrapped)
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(wrapped)).predict(pairs), wrapped.predict(pairs))
+    with pytest.raises(edgecp.Error, match="2 by 2"):
+        wrapped.predict(pairs[:2])
+
+
+def test_a_batch_norm_is_folded_in():
+    decoder = nn.Sequential(nn.Linear(4, 6), nn.BatchNorm1d(6), nn.ReLU(), nn.Linear(6, 1)).requires_grad_(False)
+    points = 3 + 2 * torch.randn(40, 4)
+    decoder(points)
+    np.testing.assert_allclose(edgecp.bounds(decoder, points, 0)[0], decoder.eval()(points), atol=1e-5)

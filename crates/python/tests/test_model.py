@@ -35,6 +35,7 @@ def test_tuples_give_named_tuples(model):
     assert (answer.source, answer.target) == (3, 5)
     assert answer.lower < answer.prediction < answer.upper
     assert model.predict([]) == []
+    assert pickle.loads(pickle.dumps(answer)) == answer
 
 
 def test_a_pickle_keeps_the_index_and_the_types(edges):

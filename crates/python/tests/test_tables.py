@@ -1,5 +1,7 @@
 """Each kind of table gives the command's answers, and gets its own kind back."""
 
+import uuid
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -25,6 +27,9 @@ IDS = {
     "arrow": lambda ids: ids.astype("int16[pyarrow]"),
     "text": as_text,
     "objects": lambda ids: as_text(ids).astype(object),
+    "tuples": lambda ids: ids.map(lambda node: divmod(node, 9)),
+    "uuids": lambda ids: ids.map(lambda node: uuid.UUID(int=node)),
+    "mixed": lambda ids: ids.map(lambda node: node if node % 2 else f"n{node}"),
     "digits": lambda ids: ids.astype(str),
     "categories": lambda ids: as_text(ids).astype("category"),
     "whole categories": lambda ids: ids.astype("category"),
@@ -112,3 +117,36 @@ def test_the_input_is_left_as_it_was(edges):
     before = edges.copy()
     edgecp.predict(edges, all_columns=True)
     pd.testing.assert_frame_equal(edges, before)
+
+
+def test_a_node_tables_own_ids_go_before_its_row_numbers(edges, command, assert_same):
+    nodes = pd.DataFrame({"station": range(80), "size": np.arange(80) % 9}).sample(frac=1, random_state=0)
+    expected = command("predict", edges, "--nodes", nodes)
+    assert_same(edgecp.predict(edges, nodes=nodes.reset_index(drop=True)), expected)
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame, pl.from_pandas, pa.Table.from_pandas])
+def test_all_columns_come_back_as_they_were(convert, edges):
+    has_value = edges.index % 2 == 1
+    edges["count"] = edges["length"].astype("Int64").where(has_value)
+    edges["is_long"] = (edges["length"] > 4).astype("boolean").where(has_value)
+    edges["built"] = pd.Series(pd.date_range("2020", periods=600, tz="Asia/Tokyo")).where(has_value)
+    answers = edgecp.predict(convert(edges), all_columns=True)
+    expected = convert(edges[edges["weight"].isna()].reset_index(drop=True))
+    for name in ["count", "is_long", "built"]:
+        assert list(map(str, answers[name])) == list(map(str, expected[name]))
+
+
+def test_a_repeating_index_is_warned_of(edges):
+    with pytest.warns(edgecp.Caveat, match="reset_index"):
+        edgecp.predict(edges.set_axis(edges.index // 2))
+
+
+def test_a_new_id_is_not_taken_for_a_number(complete_edges):
+    assert list(edgecp.predict(complete_edges, [("007", 2)])["source"]) == ["007"]
+
+
+def test_plain_dates_keep_their_zone(series):
+    series["time"] = series["time"].dt.tz_convert("Europe/Berlin")
+    first = edgecp.predict(series.to_dict("records"))[0]
+    assert first.time.isoformat() == series["time"].max().isoformat()

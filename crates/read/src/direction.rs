@@ -46,13 +46,14 @@ pub(crate) fn settle(declared: Option<Kind>, asked: Option<Kind>) -> Result<Opti
     }
 }
 
-/// Whether every edge of a directed graph has a reverse with the same weight, or blank like it.
-pub(crate) fn is_mirrored(data: &WeightedGraph) -> bool {
+/// The share of a directed graph's edges that have a reverse with the same weight, or blank like them.
+pub(crate) fn mirrored_share(data: &WeightedGraph) -> f64 {
     let (graph, weights) = (data.graph(), data.weights());
     let is_same = |a: f64, b: f64| a == b || (a.is_nan() && b.is_nan());
-    (0..).zip(weights).all(|(edge, &weight)| {
+    let mirrored = (0..).zip(weights).filter(|&(edge, &weight)| {
         let [source, target] = graph.ends_of(edge);
         let back = graph.observation([target, source], graph.time_of(edge));
         back.is_some_and(|back| is_same(weight, weights[back as usize]))
-    })
+    });
+    mirrored.count() as f64 / weights.len() as f64
 }

@@ -10,6 +10,10 @@ use crate::roles::{self, Purpose, matrix};
 use crate::values::{Spelling, ids};
 use crate::{Error, Problem, ReadOptions, Source, direction, layout};
 
+/// A symmetric matrix with a fifth of its entries blanked one by one keeps this share of them mirrored.
+const MOSTLY: f64 = 0.6;
+const NEARLY_SYMMETRIC: &str = "most edges have a mirror image of the same weight, but not all, so the graph is read as directed";
+
 /// What was read, beyond what the graph itself shows.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,6 +32,18 @@ pub struct Summary {
     pub matched_nodes: Option<[usize; 2]>,
     /// What else was decided in reading, such as that a matrix is symmetric.
     pub notes: Vec<&'static str>,
+}
+
+impl Summary {
+    /// What suggests that the input was not read as it was meant.
+    pub fn caveats(&self) -> Vec<String> {
+        let asymmetry = self.notes.contains(&NEARLY_SYMMETRIC).then(|| NEARLY_SYMMETRIC.into());
+        let few_matched = self.matched_nodes.filter(|&[matched, nodes]| 2 * matched < nodes);
+        let few_matched = few_matched.map(|[matched, nodes]| {
+            format!("the node table lists only {matched} of the {nodes} nodes")
+        });
+        asymmetry.into_iter().chain(few_matched).collect()
+    }
 }
 
 /// Reads a graph. `nodes` is a table with an id and attributes for each node, and takes the place
@@ -192,7 +208,10 @@ fn build(
     summary: &mut Summary,
 ) -> Result<WeightedGraph, edgecp_graph::Error> {
     let data = list.build()?;
-    if !(may_be_mirrored && list.kind == Kind::Directed && direction::is_mirrored(&data)) {
+    let is_open = may_be_mirrored && list.kind == Kind::Directed;
+    let share = if is_open { direction::mirrored_share(&data) } else { 0.0 };
+    if share < 1.0 {
+        summary.notes.extend((share > MOSTLY).then_some(NEARLY_SYMMETRIC));
         return Ok(data);
     }
     summary.notes.push("the matrix is symmetric, and is read as undirected");

@@ -7,7 +7,7 @@ use edgecp_eval::plot::{self, Axes, Strip};
 use edgecp_eval::{Block, Report, percent};
 use edgecp_latent::{Norm, Propagation, Score};
 
-use crate::results::{Figure, Measured, Results};
+use crate::results::{Figure, Inputs, Measured, Results};
 
 /// The points of coverage shown on each side of the level. A wider window would hide the spread
 /// over seeds.
@@ -25,10 +25,10 @@ pub fn score_name(norm: Norm, score: Score) -> String {
 }
 
 impl Results {
-    /// The paper's figure, if it was measured at the same level.
+    /// The paper's figure, if it was measured at the same level and on the same inputs.
     fn paper(&self, dataset: &Measured, name: &str, figure: Figure) -> Option<f64> {
         crate::paper::figure(&dataset.name, name, figure)
-            .filter(|_| self.alpha.get() == crate::paper::ALPHA)
+            .filter(|_| self.alpha.get() == crate::paper::ALPHA && self.inputs == Inputs::Paper)
     }
 
     fn seed_count(&self) -> String {
@@ -103,6 +103,14 @@ pub fn report(results: &Results) -> Report {
             text("The theorem assumes that scores lie nearer to their quantile in latent space than in output space. Rescaling the embeddings changes the latent distance at will, so the columns that divide each distance by its quantile are the ones to judge by."),
             Block::Table(tables::expansion(results)),
         ]);
+    }
+    if let Some(informed) = &results.informed {
+        blocks.extend([
+            heading("With informed node inputs"),
+            text("This is not in the paper. The splits are the same, but each node's inputs are its structure, the training weights around it, and its factors or position, as in edgecp predict. The Winkler score is given as a share of no-model's."),
+            Block::Table(tables::of_informed(informed)),
+        ]);
+        blocks.extend(verdicts::all(informed));
     }
     Report { title: "Edge-CP, reproduced".into(), blocks }
 }

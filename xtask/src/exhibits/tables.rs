@@ -2,7 +2,7 @@
 
 use edgecp_eval::{Cell, Mark, Spread, Table, figure};
 use edgecp_latent::study::{Dispersion, Expansion};
-use edgecp_method::{Coverage, Method, Origin};
+use edgecp_method::{Coverage, Method, NO_MODEL, Origin};
 
 use super::verdicts::{covers, narrowest};
 use crate::paper;
@@ -73,6 +73,28 @@ pub fn of_dataset(results: &Results, dataset: &Measured) -> Table {
     };
     let head = ["Method", "Coverage is", "Coverage, %", "Width", "SSC, %", "Winkler", "Seconds"];
     Table::new(head, 2, results.methods.iter().map(row).collect())
+}
+
+/// Every figure and the Winkler score over `no-model`'s, for each dataset and method.
+pub fn of_informed(results: &Results) -> Table {
+    let row = |dataset: &Measured, method: &Method| {
+        let winklers = |name| dataset.runs_of(name).map(|run| run.metrics.winkler);
+        let shares =
+            winklers(method.name).zip(winklers(NO_MODEL.name)).map(|(own, plain)| own / plain);
+        let mut row = vec![dataset.name.as_str().into(), method.name.into()];
+        row.extend(FIGURES.map(|figure| method_cell(results, dataset, method, figure)));
+        row.push(Spread::of(shares).map(|share| share.text(1.0, 2)).unwrap_or_default().into());
+        row
+    };
+    let rows = results
+        .datasets
+        .iter()
+        .flat_map(|dataset| results.methods.iter().map(move |method| row(dataset, method)));
+    Table::new(
+        ["Dataset", "Method", "Coverage, %", "Width", "SSC, %", "Winkler"],
+        2,
+        rows.collect(),
+    )
 }
 
 /// Every figure, for each dataset and each named run of a side study.

@@ -161,7 +161,7 @@ mod tests {
     use edgecp_eval::Metrics;
 
     use super::*;
-    use crate::results::Run;
+    use crate::results::{Inputs, Run};
 
     /// The three verdicts for `(method, coverage, width, SSC)` on one dataset.
     fn verdicts(dataset: &str, runs: &[(&str, f64, f64, f64)]) -> [String; 3] {
@@ -193,6 +193,8 @@ mod tests {
             methods,
             datasets: vec![measured],
             absent: Vec::new(),
+            inputs: Inputs::Paper,
+            informed: None,
         };
         all(&results).map(|block| match block {
             Block::Verdict { verdict, .. } => verdict.text().to_owned(),

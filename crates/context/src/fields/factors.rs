@@ -142,6 +142,11 @@ impl Factors {
         [of(0, 0), of(1, 0), (1..self.width).map(|slot| of(0, slot) * of(1, slot)).sum()]
     }
 
+    /// A node's bias and factors as a source, and then as a target.
+    pub fn of_node(&self, node: u32) -> impl Iterator<Item = &Lanes> {
+        self.means.iter().flat_map(move |side| &side[node as usize * self.width..][..self.width])
+    }
+
     /// The whole estimate for two nodes of the graph, by each lane's fit.
     #[inline(always)]
     pub fn in_every_lane(&self, ends: [u32; 2]) -> Lanes {

@@ -126,6 +126,11 @@ impl Positions {
         if first[1] + first[2] <= second[1] + second[2] { [first, second] } else { [second, first] }
     }
 
+    /// A node's coordinates and mean error in each layout.
+    pub fn of_node(&self, node: u32) -> impl Iterator<Item = &Lanes> {
+        self.0.iter().flat_map(move |points| &points[node as usize])
+    }
+
     pub fn put(&self, arrays: &mut Arrays) {
         arrays.put("positions", Lanes::flatten(self.0.concat().as_flattened()));
     }

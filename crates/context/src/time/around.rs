@@ -222,6 +222,8 @@ impl TimeDescriber {
             rows.features([others.within(others.nearest(ROW_COUNTS[1])).mean(), ever.mean()]);
             rows.count(ever.count as f32);
         }
-        rows.feature(around.whole.within(around.whole.nearest(WHOLE_ROWS)).mean());
+        // Without the pair's own rows this mean would be a little lower the higher they are, and so give them away.
+        let whole = Others { own: Default::default(), ..around.whole };
+        rows.feature(whole.within(whole.nearest(WHOLE_ROWS)).mean());
     }
 }

@@ -10,7 +10,7 @@ mod judge;
 mod reply;
 mod thresholds;
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 pub use decide::{Asks, Decision, Threshold};
 use edgecp_conformal::Alpha;
@@ -23,31 +23,33 @@ use crate::support::Support;
 use crate::{Arrays, Coverage, Error, Fold, Forecaster, Progress, Range, Recipe, Training, View};
 
 /// A model that gives intervals. It keeps its calibration fold, and so serves any alpha.
+/// Its clones share all but their progress.
+#[derive(Clone)]
 pub struct Calibrated {
     graph: Arc<Graph>,
-    forecaster: Box<dyn Forecaster>,
-    fold: Fold,
+    forecaster: Arc<dyn Forecaster>,
+    fold: Arc<Fold>,
     /// How much each edge of the fold counts for the blanks, unless those are a random sample.
-    importance: Option<Vec<f64>>,
+    importance: Option<Arc<[f64]>>,
     /// See [`Shift::dependence`](crate::Shift::dependence).
     dependence: f64,
     /// The positions in the fold of the edges that were drawn at random, if only some were.
-    random_rows: Vec<u32>,
+    random_rows: Arc<[u32]>,
     /// Whether the blanks lie in one part of the rows, along which the errors drift.
     drifts: bool,
     /// Whether the questions are forecasts, and if so how many of the fold's rows have each novelty.
     is_forecast: bool,
     novelty_counts: [usize; 3],
-    support: Support,
+    support: Arc<Support>,
     /// The training weights, and all known weights.
-    range: Range,
-    known_range: Range,
+    range: Arc<Range>,
+    known_range: Arc<Range>,
     /// The alpha of training. Every ladder is made for it, so that intervals are nested.
     alpha: Alpha,
     /// Whether the ladders stand as they are, at score 1 and for that alpha only.
     fixed: bool,
-    cache: Cache,
-    progress: RwLock<Progress>,
+    cache: Arc<Cache>,
+    progress: Progress,
 }
 
 impl Calibrated {
@@ -70,21 +72,21 @@ impl Calibrated {
         let random_rows = (0..).zip(&fold.edges).filter(|(_, edge)| is_random(edge));
         let mut model = Self {
             graph: training.graph.clone(),
-            forecaster,
+            forecaster: forecaster.into(),
             importance,
             random_rows: random_rows.map(|(row, _)| row).collect(),
             dependence: shift.map_or(0.0, |shift| shift.dependence),
             drifts: false,
             is_forecast: training.is_forecast,
             novelty_counts: [0; 3],
-            support: Support::new(training, &fold),
-            range: Range::new(training.weights())?,
-            known_range: Range::new([training.weights(), fold.weights.clone()].concat())?,
-            fold,
+            support: Support::new(training, &fold).into(),
+            range: Range::new(training.weights())?.into(),
+            known_range: Range::new([training.weights(), fold.weights.clone()].concat())?.into(),
+            fold: fold.into(),
             alpha: training.settings.alpha,
             fixed: coverage != Coverage::Guaranteed,
-            cache: Cache::default(),
-            progress: training.settings.progress.clone().into(),
+            cache: Arc::default(),
+            progress: training.settings.progress.clone(),
         }
         .with_novelty_counts();
         model.interval_without_model(model.alpha)?;
@@ -101,7 +103,7 @@ impl Calibrated {
         for view in View::one_of_each_kind(&self.graph, self.is_forecast)
             .filter(|_| self.forecaster.has_views())
         {
-            self.forecaster.in_view(view, &self.progress())?;
+            self.forecaster.in_view(view, &self.progress)?;
         }
         let mut arrays = Arrays::default();
         let Some(recipe) = self.forecaster.store(&mut arrays) else {
@@ -110,9 +112,9 @@ impl Calibrated {
         arrays.put("calibration.edges", self.fold.edges.clone());
         arrays.put("calibration.weights", self.fold.weights.clone());
         if let Some(importance) = &self.importance {
-            arrays.put("calibration.importance", importance.clone());
+            arrays.put("calibration.importance", importance.to_vec());
         }
-        arrays.put("calibration.random_rows", self.random_rows.clone());
+        arrays.put("calibration.random_rows", self.random_rows.to_vec());
         arrays.put("calibration.dependence", [self.dependence]);
         arrays.put("calibration.drifts", [self.drifts]);
         if self.is_forecast {
@@ -144,21 +146,21 @@ impl Calibrated {
         let [alpha] = arrays.take_fixed("calibration.alpha")?;
         let [fixed] = arrays.take_fixed("calibration.fixed")?;
         Ok(Self {
-            forecaster,
-            fold: Fold { edges, weights },
-            importance: importance.transpose()?,
-            random_rows,
+            forecaster: forecaster.into(),
+            fold: Fold { edges, weights }.into(),
+            importance: importance.transpose()?.map(Arc::from),
+            random_rows: random_rows.into(),
             dependence,
             drifts,
             is_forecast: arrays.has("calibration.is_forecast"),
             novelty_counts: [0; 3],
-            support: Support::take(&mut arrays, &graph)?,
-            range: Range::take(&mut arrays, "calibration.range")?,
-            known_range: Range::take(&mut arrays, "calibration.known_range")?,
+            support: Support::take(&mut arrays, &graph)?.into(),
+            range: Range::take(&mut arrays, "calibration.range")?.into(),
+            known_range: Range::take(&mut arrays, "calibration.known_range")?.into(),
             alpha: Alpha::new(alpha).map_err(|_| Error::BadArray("calibration.alpha".into()))?,
             fixed,
-            cache: Cache::default(),
-            progress: RwLock::default(),
+            cache: Arc::default(),
+            progress: Progress::default(),
             graph,
         }
         .with_novelty_counts())
@@ -166,17 +168,7 @@ impl Calibrated {
 
     /// The same model, reporting its work to `progress`.
     pub fn with_progress(self, progress: Progress) -> Self {
-        self.set_progress(progress);
-        self
-    }
-
-    /// The same for a model that is shared.
-    pub fn set_progress(&self, progress: Progress) {
-        *self.progress.write().unwrap_or_else(PoisonError::into_inner) = progress;
-    }
-
-    fn progress(&self) -> Progress {
-        self.progress.read().unwrap_or_else(PoisonError::into_inner).clone()
+        Self { progress, ..self }
     }
 
     /// The graph that the model was trained on.

@@ -184,9 +184,9 @@ impl Calibrated {
         question: impl Fn(usize) -> Question<'a> + Sync,
         read: impl Fn(usize, &Forecast) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
-        let progress = self.progress();
+        let progress = &self.progress;
         let is_plain = view == View::default();
-        let in_view = (!is_plain).then(|| self.forecaster.in_view(view, &progress)).transpose()?;
+        let in_view = (!is_plain).then(|| self.forecaster.in_view(view, progress)).transpose()?;
         let forecaster = in_view.as_deref().unwrap_or(self.forecaster.as_ref());
         let read_chunk = |start: usize| {
             progress.check()?;

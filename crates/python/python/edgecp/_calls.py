@@ -30,16 +30,17 @@ class Runner(NamedTuple):
 class Call:
     """One call's keywords. As a context, it shows progress on one line and wipes that afterwards."""
 
-    def __init__(self, keywords: Mapping[str, Any], inputs: Iterable[object] = ()) -> None:
+    def __init__(self, keywords: Mapping[str, Any], inputs: Iterable[object] | None = None) -> None:
+        """Only a call that lists its `inputs` takes an output, which must not be one of them."""
         self.keywords = dict(keywords)
         self.runner = Runner(self.keywords.pop("threads", None), self._show)
         self._shows_progress: bool | None = self.keywords.pop("progress", None)
         self._start = time.monotonic()
         self._shown = ""
-        self._output = self.keywords.pop("output", None)
+        self._output = None if inputs is None else self.keywords.pop("output", None)
         for path, is_table in [(self._output, True), (self.keywords.get("report"), False)]:
             if path is not None:
-                files = [file for file in inputs if isinstance(file, (str, os.PathLike))]
+                files = [file for file in inputs or () if isinstance(file, (str, os.PathLike))]
                 _native.check_output(path, files, is_table)
 
     def __enter__(self) -> Call:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numbers
 import os
+import re
 from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import Any, NamedTuple, TypeAlias
@@ -14,6 +15,7 @@ Cells = tuple[str, Any]
 Columns = list[tuple[str, Cells]]
 
 _INT64 = range(-(2**63), 2**63)
+_WHOLE_WITH_POINT = re.compile(r"(-?\d+)\.0+")
 
 
 class Input(NamedTuple):
@@ -38,12 +40,21 @@ def library_of(value: object, *libraries: str) -> str | None:
     return next((name for name in found if name in libraries), None)
 
 
+def as_text(node: object) -> str:
+    """The text by which the native half knows an id."""
+    text = str(node).strip()
+    whole = _WHOLE_WITH_POINT.fullmatch(text)
+    return whole[1] if whole else text
+
+
 def as_array(values: Any) -> Any:
-    """A numpy array of a tensor, or of anything that numpy takes. A masked value becomes NaN."""
+    """A dense numpy array of a tensor, or of anything that numpy takes. A masked value becomes NaN."""
     import numpy as np
 
+    if library_of(values, "scipy"):
+        return values.toarray()
     if library_of(values, "torch"):
-        values = values.detach().cpu()
+        values = values.detach().cpu().to_dense()
         is_narrow = values.is_floating_point() and values.element_size() < 4
         return (values.float() if is_narrow else values).numpy()
     if isinstance(values, np.ma.MaskedArray):
@@ -70,6 +81,9 @@ def of_list(values: Sequence[Any]) -> Cells:
     types = set(map(type, values)) - {type(None)}
     if types <= {str}:
         return "texts", values
+    if not types <= {int, float, str}:
+        values = [_plain(value) for value in values]
+        types = set(map(type, values)) - {type(None)}
     if bool not in types and all(issubclass(own, numbers.Real) for own in types):
         if not all(issubclass(own, numbers.Integral) for own in types):
             return "numbers", values
@@ -78,22 +92,34 @@ def of_list(values: Sequence[Any]) -> Cells:
     return "texts", [None if value is None or value != value else str(value) for value in values]
 
 
+def _plain(value: Any) -> Any:
+    """A value of numpy, PyTorch or pandas as Python's own."""
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    is_array = library_of(value, "numpy", "torch") and type(value).__name__ != "datetime64"
+    return value.tolist() if is_array else value
+
+
 def of_series(series: Any) -> Cells:
     """The cells of a pandas column, through Arrow where that is installed and can hold them."""
     if series.dtype.name.startswith("period"):
         series = series.dt.to_timestamp()
     if library_of(series.dtype, "numpy") and series.dtype.kind in "iuf":
         return of_array(series.to_numpy())
-    if find_spec("pyarrow"):
+    if find_spec("pyarrow") and not holds_objects(series):
         import pyarrow as pa
 
-        try:
-            array = pa.array(series, from_pandas=True)
-            if not pa.types.is_nested(array.type):
-                return "arrow", array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
-        except (pa.ArrowException, OverflowError):
-            pass  # Such as ids of several types.
+        array = pa.array(series, from_pandas=True)
+        return "arrow", array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
     return of_list(series.astype(object).where(series.notna(), None).tolist())
+
+
+def holds_objects(series: Any) -> bool:
+    """Whether a pandas column has values that only Python can tell the text of, such as tuples or UUIDs."""
+    import pandas as pd
+
+    values = series.cat.categories if series.dtype.name == "category" else series
+    return values.dtype.kind in "OSVc" and pd.api.types.infer_dtype(values) not in ("string", "empty")
 
 
 def of_matrix(name: str, matrix: Any) -> Columns:

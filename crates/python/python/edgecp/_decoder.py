@@ -12,14 +12,15 @@ from ._native import Error
 Layer = tuple[Any, Any]
 
 # These do nothing once training is over.
-_IDLE = {"Dropout", "Identity"}
+_IDLE = {"Dropout", "Flatten", "Identity"}
 
 
 def dense_layers(decoder: Any) -> list[Layer]:
     """The layers of a `torch.nn.Sequential`, or of a list of `(weight, bias)` with ReLUs between them."""
     import numpy as np
 
-    steps = list(_steps(decoder, "decoder") if library_of(decoder, "torch") else _with_relus(decoder))
+    is_of_modules = library_of(decoder, "torch") or any(library_of(layer, "torch") for layer in decoder)
+    steps = list(_steps(decoder, "decoder") if is_of_modules else _with_relus(decoder))
     linear = [step for step in steps if step is not None]
     if not linear:
         raise Error("the decoder has no linear layer")
@@ -43,18 +44,31 @@ def _steps(module: Any, name: str) -> Iterator[Layer | None]:
     """Each linear step, and None for each ReLU. A subclass may compute anything, and is refused."""
     kind = type(module).__name__
     is_stock = type(module).__module__.startswith(("torch.nn.", "torch_geometric.nn."))
-    if is_stock and kind == "Sequential" and hasattr(module, "append"):
+    if getattr(module, "_forward_hooks", None) or getattr(module, "_forward_pre_hooks", None):
+        raise Error(f"{name} has a forward hook, such as a weight norm, which may compute anything; remove it first")
+    if isinstance(module, (list, tuple)) or (is_stock and kind == "Sequential" and hasattr(module, "append")):
         for at, child in enumerate(module):
             yield from _steps(child, f"{name}[{at}]")
     elif is_stock and kind == "Linear":
         yield _layer(module.weight, module.bias)
+    elif is_stock and kind == "BatchNorm1d" and module.track_running_stats:
+        yield _batch_norm(module)
     elif is_stock and kind == "ReLU":
         yield None
     elif not (is_stock and kind in _IDLE):
         raise Error(
             f"{name} is a {kind}, which is not supported; the decoder must be a torch.nn.Sequential "
-            "of Linear, ReLU, Dropout and Identity layers, or a list of each layer's (weight, bias)"
+            "of Linear, ReLU, BatchNorm1d, Dropout and Identity layers, or a list of each layer's (weight, bias)"
         )
+
+
+def _batch_norm(module: Any) -> Layer:
+    """Once training is over, it scales and shifts each value."""
+    import numpy as np
+
+    gain, shift = (as_array(module.weight), as_array(module.bias)) if module.affine else (1.0, 0.0)
+    gain = gain / np.sqrt(as_array(module.running_var) + module.eps)
+    return _layer(np.diag(gain), shift - gain * as_array(module.running_mean))
 
 
 def _with_relus(layers: Any) -> Iterator[Layer | None]:

@@ -51,10 +51,10 @@ def evaluate(edges: Any, pairs: Any = None, *, nodes: Any = None, **keywords: Un
     """
     name = os.path.basename(edges) if isinstance(edges, (str, os.PathLike)) else "your graph"
     with Call(keywords, [edges, pairs, nodes]) as call:
-        graph, origin, labels = read(edges, nodes, call)
+        graph, origin, labels, _ = read(edges, nodes, call)
         asked = None if pairs is None else take_table(pairs, "pairs", PAIR_NAMES).input
-        (figures, text, page), table, rows = graph.evaluate(name, asked, call.keywords, call.runner)
-        call.write(table)
-    summary = json.loads(figures)
+        found, rows = graph.evaluate(name, asked, call.keywords, call.runner)
+        call.write(found["hidden"])
+    summary = json.loads(found["json"])
     warn(summary["caveats"])
-    return Evaluation(summary, text, page, origin.restore(table, labels_at(labels, rows)))
+    return Evaluation(summary, found["text"], found["page"], origin.restore(found["hidden"], labels_at(labels, rows)))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from . import _native
-from ._calls import Call
-from ._columns import as_array, library_of, of_array, of_list, of_matrix, of_records
+from ._calls import Call, warn
+from ._columns import as_array, as_text, library_of, of_array, of_list, of_matrix, of_records
 from ._origin import Origin
 from ._tables import EDGE_NAMES, Given, by_text, table, take_nodes, take_table
 
@@ -20,6 +21,8 @@ class Read(NamedTuple):
     origin: Origin
     # Each row's label, if results are to have one.
     labels: Any
+    # Each column of a frame, by its name.
+    columns: Mapping[str, Any] | None = None
 
 
 def read(edges: Any, nodes: Any, call: Call) -> Read:
@@ -33,9 +36,10 @@ def read(edges: Any, nodes: Any, call: Call) -> Read:
     }
     node_table = given.nodes if nodes is None else take_nodes(nodes)
     graph, call.keywords = _native.Graph.read(given.input, node_table, keywords, call.runner)
+    warn(graph.caveats)
     if graph.key_names is None:
-        return Read(graph, given.origin._replace(ids=given.origin.ids or _matrix_ids(edges)), None)
-    return Read(graph, given.origin.with_dtypes(given.dtypes, graph.key_names), given.labels)
+        return Read(graph, given.origin._replace(ids=given.origin.ids or _matrix_ids(edges), dtypes=()), None)
+    return Read(graph, given.origin_with(graph.key_names), given.labels, given.columns)
 
 
 def _matrix_ids(matrix: Any) -> dict[str, Any] | None:
@@ -49,22 +53,39 @@ def _take_graph(edges: Any, keywords: dict[str, Any]) -> Given:
         case "scipy":
             return _of_sparse(edges)
         case "numpy" | "torch":
-            return of_dense(edges, first_label=0)
-    return take_table(edges, "edges", EDGE_NAMES, has_labels=bool(keywords.get("matrix")))
+            return _of_array(as_array(edges), keywords)
+    if keywords.get("matrix") and library_of(edges, "pandas"):
+        return of_dense(edges.to_numpy(float, na_value=float("nan")), edges.index, edges.columns)
+    return take_table(edges, "edges", EDGE_NAMES)
+
+
+def _of_array(array: Any, keywords: dict[str, Any]) -> Given:
+    """A matrix with its rows and its columns numbered from 0."""
+    if array.ndim != 2:
+        raise TypeError(f"a matrix has two dimensions, but this has the shape {array.shape}")
+    rows, columns = array.shape
+    may_be_edges = array.dtype.kind not in "iufb" or (columns == 3 and rows > 3 and (array[:, :2] % 1 == 0).all())
+    if may_be_edges and not keywords.get("matrix"):
+        raise _native.Error("the array may be a matrix or an edge list; pass matrix=True, or array.tolist() for edges")
+    return of_dense(array, range(rows), range(columns))
 
 
 def _of_networkx(graph: Any, keywords: dict[str, Any]) -> Given:
     ids = by_text(graph)
-    sources, targets, attributes = (
-        zip(*graph.edges(data=True), strict=True) if graph.number_of_edges() else ((), (), ())
-    )
+    edges = list(graph.edges(data=True))
+    sides = dict(graph.nodes(data="bipartite"))
+    if keywords.get("bipartite") and None not in sides.values():
+        edges = [(v, u, own) if sides[u] > sides[v] else (u, v, own) for u, v, own in edges]
+    elif not graph.is_directed() and (keywords.get("directed") or keywords.get("bipartite")):
+        raise _native.Error(
+            'an undirected graph has no sides; pass a DiGraph, or give each node a "bipartite" of 0 or 1'
+        )
+    sources, targets, attributes = zip(*edges, strict=True) if edges else ((), (), ())
     columns = [("source", of_list(sources)), ("target", of_list(targets))]
     columns += [(f"edge_{key}" if key in _ENDS else key, cells) for key, cells in of_records(attributes)]
     implied: dict[str, Any] = {**_ENDS, "weight": "weight"}
     if graph.is_directed() and not keywords.get("undirected"):
         implied["directed"] = True
-    elif not graph.is_directed() and (keywords.get("directed") or keywords.get("bipartite")):
-        raise _native.Error("the ends of an undirected graph's edges have no order; pass a DiGraph or a table")
     nodes = take_nodes(dict(graph.nodes(data=True))) if any(graph.nodes.values()) else None
     return Given(table("the graph", columns), Origin(ids=ids), nodes=nodes, implied=implied)
 
@@ -85,10 +106,15 @@ def _read_geometric(data: Any, nodes: Any, call: Call) -> Read:
 
     keywords = call.keywords
     name = keywords.get("weight") or "edge_weight"
+    if type(data).__name__ == "HeteroData":
+        raise _native.Error("a HeteroData has several graphs; pass one of them, or data.to_homogeneous()")
     if getattr(data, "edge_index", None) is None or getattr(data, name, None) is None:
         raise _native.Error(f"the graph needs edge_index and {name}; pass weight=... to name another attribute")
     sources, targets = as_array(data.edge_index)
-    arrays = {"source": sources, "target": targets, name: as_array(data[name]).reshape(-1)}
+    weights = as_array(data[name])
+    if weights.size != len(sources):
+        raise _native.Error(f"{name} has the shape {weights.shape}; put one number for each edge in edge_weight")
+    arrays = {"source": sources, "target": targets, name: weights.reshape(-1)}
     for key in ["edge_attr", "time", *map(keywords.get, ["time", "prediction", "split"])]:
         if key is not None and key in data and len(data[key]) == len(sources):
             arrays.setdefault(key, as_array(data[key]))
@@ -99,19 +125,15 @@ def _read_geometric(data: Any, nodes: Any, call: Call) -> Read:
         labels = np.arange(len(sources))[rows]
         given = Given(table("the graph", columns, is_square=True), labels=labels, implied=implied)
         call.keywords = keywords
-        return read(given, data.x if nodes is None else nodes, call)
+        return read(given, getattr(data, "x", None) if nodes is None else nodes, call)
 
     whole = read_rows(slice(None), undirected=False)
     is_left_open = all(keywords.get(key) is None for key in ["directed", "undirected", "combine"])
     return read_rows(sources <= targets, undirected=True) if is_left_open and whole.graph.is_undirected else whole
 
 
-def of_dense(matrix: Any, first_label: int) -> Given:
-    """A matrix whose holes are NaN, with its rows and its columns numbered from `first_label`."""
-    array = as_array(matrix)
-    if array.ndim != 2:
-        raise TypeError(f"a matrix has two dimensions, but this has the shape {array.shape}")
-    labels = range(first_label, first_label + max(array.shape))
-    columns = [("", of_list(labels[: len(array)]))]
-    columns += [(str(label), of_array(cells)) for label, cells in zip(labels, array.T, strict=False)]
-    return Given(table("the matrix", columns), Origin(ids=by_text(labels)), implied={"matrix": True})
+def of_dense(values: Any, rows: Sequence[Any], columns: Sequence[Any]) -> Given:
+    """An array whose holes are NaN, with the labels of its rows and of its columns."""
+    cells = [("", of_list([as_text(label) for label in rows]))]
+    cells += [(as_text(label), of_array(column)) for label, column in zip(columns, values.T, strict=True)]
+    return Given(table("the matrix", cells), Origin(ids=by_text([*rows, *columns])), implied={"matrix": True})

@@ -25,24 +25,27 @@ def predict(edges: Any, pairs: Any = None, *, nodes: Any = None, **keywords: Unp
     `prediction`, `lower`, `upper`, any time, `mean` and `guarantee`. A pandas row keeps its index.
     """
     with Call(keywords, [edges, pairs, nodes]) as call:
-        graph, origin, labels = read(edges, nodes, call)
+        graph, origin, labels, columns = read(edges, nodes, call)
         asked = None if pairs is None else take_table(pairs, "pairs", PAIR_NAMES)
-        answers = graph.predict(asked and asked.input, call.keywords, call.runner)
+        answers = graph.predict(None if asked is None else asked.input, call.keywords, call.runner)
         call.write(answers["table"])
     warn(answers["caveats"])
+
     blank_rows = graph.blank_rows()
-    labels = labels_at(labels, blank_rows) if blank_rows else asked and asked.labels
-    if asked and asked.origin.ids and not origin.dtypes:
+    pair_labels = None if asked is None else asked.labels
+    labels = labels_at(labels, blank_rows) if blank_rows else pair_labels
+    if asked is not None and asked.origin.ids and not origin.dtypes:
         origin = origin._replace(ids={**asked.origin.ids, **(origin.ids or {})})
-    if keywords.get("all_columns") and graph.key_names:
-        origin = origin._replace(id_names=graph.key_names[:2])
-    return origin.restore(answers["table"], labels)
+    if not (keywords.get("all_columns") and graph.key_names):
+        return origin.restore(answers["table"], labels)
+    result = origin._replace(id_names=graph.key_names[:2]).restore(answers["table"], labels)
+    return origin.with_own_columns(result, columns, memoryview(blank_rows).cast("q").tolist()) if columns else result
 
 
 def fit(edges: Any, *, nodes: Any = None, **keywords: Unpack[Fitting]) -> Model:
     """Trains and calibrates a model of a graph, which is given as for `predict`."""
     with Call(keywords) as call:
-        graph, origin, labels = read(edges, nodes, call)
+        graph, origin, labels, _ = read(edges, nodes, call)
         native = graph.fit(call.keywords, call.runner)
     warn(native.caveats)
     return Model(native, origin, labels_at(labels, graph.blank_rows()))
@@ -65,7 +68,7 @@ def audit(
     if keywords.get("fdr") is not None:
         raise TypeError("fdr needs model=..., since weights that judge each other give no p-values")
     with Call(keywords, [edges, nodes]) as call:
-        graph, origin, labels = read(edges, nodes, call)
+        graph, origin, labels, _ = read(edges, nodes, call)
         table, rows, caveats = graph.audit(call.keywords, call.runner)
         call.write(table)
     warn(caveats)

@@ -26,7 +26,7 @@ class EdgeCP:
 
     `embeddings` has a row for each node. `decoder` is a `torch.nn.Sequential` of linear layers and ReLUs
     with one output, or a list of each layer's `(weight, bias)`. `pairs` and `weights` are held-out edges
-    whose weights the training never saw, each listed once. Pairs are rows of two nodes, or an `edge_index`.
+    whose weights the training never saw. Pairs are rows of two nodes, or an `edge_index`.
     """
 
     def __init__(
@@ -53,18 +53,24 @@ class EdgeCP:
         ends, truth = self._ends(pairs), as_array(weights).reshape(-1)
         if len(ends) != len(truth):
             raise Error(f"there are {len(ends)} pairs, but {len(truth)} weights")
-        settings = {
-            "alpha": alpha,
-            "score": score,
-            "propagation": propagation,
-            "norm": norm,
-            "seed": seed,
-        }
+        kept = _one_way(ends, truth, seed)
+        held_out = pack(ends[kept], "int64"), pack(truth[kept], "float64")
+        settings = {"alpha": alpha, "score": score, "propagation": propagation, "norm": norm, "seed": seed}
+        self._parts = pack(vectors, "float32"), _packed(layers), held_out, settings
+        self._calibrate(keywords)
+
+    def _calibrate(self, keywords: Running) -> None:
+        vectors, layers, held_out, settings = self._parts
         with Call({**settings, **keywords}) as call:
-            held_out = pack(ends, "int64"), pack(truth, "float64")
-            self._native = _native.Wrapped(
-                pack(vectors, "float32"), _packed(layers), held_out, call.keywords, call.runner
-            )
+            self._native = _native.Wrapped(vectors, layers, held_out, call.keywords, call.runner)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_native"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # The seed makes calibrating again give the same band.
+        vars(self).update(state)
+        self._calibrate({})
 
     @property
     def radius(self) -> float:
@@ -118,6 +124,17 @@ def bounds(
         found = _native.bounds(_packed(layers), rows, radius, call.keywords, call.runner)
     both = np.frombuffer(found).reshape(-1, len(layers[-1][1]), 2)
     return both[..., 0], both[..., 1]
+
+
+def _one_way(ends: Any, weights: Any, seed: int) -> Any:
+    """The rows to keep: all, or if each edge is listed both ways with one weight, one way of each at random."""
+    import numpy as np
+
+    shuffled = np.random.default_rng(seed).permutation(len(ends))
+    edges = np.column_stack([np.sort(ends, axis=1), weights])[shuffled]
+    distinct, firsts, counts = np.unique(edges, axis=0, return_index=True, return_counts=True)
+    is_loop = distinct[:, 0] == distinct[:, 1]
+    return np.sort(shuffled[firsts]) if (is_loop | (counts == 2)).all() else slice(None)
 
 
 def _rows(name: str, values: Any, width: float) -> Any:

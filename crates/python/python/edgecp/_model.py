@@ -51,15 +51,17 @@ class Model:
         """
         with Call(keywords, [pairs, nodes]) as call:
             asked = None if pairs is None else take_table(pairs, "pairs", PAIR_NAMES)
-            answers = self._native.predict(asked and asked.input, take_nodes(nodes), call.keywords, call.runner)
+            given = None if asked is None else asked.input
+            answers = self._native.predict(given, take_nodes(nodes), call.keywords, call.runner)
             call.write(answers["table"])
         warn(answers["caveats"])
         if asked is None:
             return self._origin.restore(answers["table"], None if keywords.get("ahead") else self._blank_labels)
         origin = self._origin_of(asked, answers["key_names"])
-        if keywords.get("all_columns"):
-            origin = origin._replace(id_names=answers["key_names"][:2])
-        return origin.restore(answers["table"], asked.labels)
+        if not keywords.get("all_columns"):
+            return origin.restore(answers["table"], asked.labels)
+        result = origin._replace(id_names=answers["key_names"][:2]).restore(answers["table"], asked.labels)
+        return origin.with_own_columns(result, asked.columns, list(range(len(result)))) if asked.columns else result
 
     def audit(self, edges: Any, *, nodes: Any = None, **keywords: Unpack[Answering]) -> Any:
         """Judges fresh measurements, from the most surprising, with the columns `p_value` and `flagged`.
@@ -79,7 +81,7 @@ class Model:
             self._native.save(path, call.runner)
 
     def _origin_of(self, given: Given, key_names: list[str]) -> Origin:
-        origin = given.origin.with_dtypes(given.dtypes, key_names)
+        origin = given.origin_with(key_names)
         return origin if origin.ids else origin._replace(ids=self._origin.ids)
 
     def __repr__(self) -> str:

@@ -17,6 +17,12 @@ class _Answers(TypedDict):
     caveats: list[str]
     key_names: list[str]
 
+class _Evaluation(TypedDict):
+    json: str
+    text: str
+    page: str
+    hidden: Table
+
 class Table:
     def __len__(self) -> int: ...
     def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
@@ -26,6 +32,7 @@ class Table:
 class Graph:
     key_names: list[str] | None
     is_undirected: bool
+    caveats: list[str]
     @staticmethod
     def read(edges: Input, nodes: Input | None, keywords: _Keywords, runner: Runner) -> tuple[Graph, _Keywords]: ...
     def blank_rows(self) -> bytearray: ...
@@ -34,7 +41,7 @@ class Graph:
     def audit(self, keywords: _Keywords, runner: Runner) -> tuple[Table, bytearray, list[str]]: ...
     def evaluate(
         self, name: str, pairs: Input | None, keywords: _Keywords, runner: Runner
-    ) -> tuple[list[str], Table, bytearray]: ...
+    ) -> tuple[_Evaluation, bytearray]: ...
 
 class Model:
     method: str

@@ -10,10 +10,13 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
+from ._calls import warn
+from ._columns import as_text
 from ._native import Table
 
 _IDS = ("source", "target")
-_EPOCH = datetime.datetime(1970, 1, 1)
+_EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
+_NOT_A_TIME = -(2**63)
 
 
 class Origin(NamedTuple):
@@ -29,13 +32,8 @@ class Origin(NamedTuple):
     ids: Mapping[str, Any] | None = None
     # The columns of ids in the results.
     id_names: Sequence[str] = _IDS
-
-    def with_dtypes(self, dtypes: Mapping[str, Any] | None, names: Sequence[str]) -> Origin:
-        """The same, with the types of the columns of these `names`: the ends', and any times'."""
-        if dtypes is None or not all(name in dtypes for name in names):
-            return self
-        time_name = names[2] if len(names) > 2 else None
-        return self._replace(dtypes=[dtypes[name] for name in names], time_name=time_name)
+    # The time zone of plain Python's dates.
+    zone: datetime.tzinfo | None = None
 
     def restore(self, table: Table, labels: Any = None) -> Any:
         """The table as this kind. The first rows of a pandas frame get the `labels`, and any others none."""
@@ -54,13 +52,19 @@ class Origin(NamedTuple):
     def _own_ids(self, name: str, cells: Any) -> Any:
         if self.ids is None or name not in self.id_names:
             return cells
-        return [self.ids.get(str(cell), cell) for cell in cells]
+        return [self.ids.get(as_text(cell), cell) for cell in cells]
+
+    def _date(self, microseconds: int) -> datetime.datetime | None:
+        if microseconds == _NOT_A_TIME:
+            return None
+        date = _EPOCH + datetime.timedelta(microseconds=microseconds)
+        return date.astimezone(self.zone) if self.zone else date.replace(tzinfo=None)
 
     def _lists(self, table: Table) -> dict[str, list[Any]]:
         columns = {}
         for name, cells in table.columns(False).items():
             if isinstance(cells, tuple):
-                cells = [_EPOCH + datetime.timedelta(microseconds=own) for own in memoryview(cells[1]).cast("q")]
+                cells = [self._date(own) for own in memoryview(cells[1]).cast("q")]
             columns[name] = self._own_ids(name, cells)
         return columns
 
@@ -78,10 +82,37 @@ class Origin(NamedTuple):
             with contextlib.suppress(ValueError, TypeError, OverflowError):
                 frame[name] = _as_dtype(frame[name], dtypes[name])
         if labels is not None:
-            labels = pd.Index(labels, tupleize_cols=False) if isinstance(labels, np.ndarray) else labels
-            unlabelled = len(frame) - len(labels)
-            frame.index = pd.Index([*labels, *[None] * unlabelled], dtype=object) if unlabelled else labels
+            frame.index = _index(labels, len(frame))
         return frame
+
+    def with_own_columns(self, result: Any, columns: Mapping[str, Any], rows: Sequence[int]) -> Any:
+        """A result of `all_columns`, with the `rows` of the user's own columns, exactly as they were."""
+        names = result.column_names if self.library == "pyarrow" else list(result.columns)
+        for own_name, column in columns.items():
+            name = f"input_{own_name}" if f"input_{own_name}" in names else own_name
+            if name not in names or len(rows) != len(result):
+                continue
+            if self.library == "pandas":
+                result[name] = column.array.take(rows)
+            elif self.library == "polars":
+                result = result.with_columns(column.gather(rows).alias(name))
+            else:
+                result = result.set_column(names.index(name), name, column.take(rows))
+        return result
+
+
+def _index(labels: Any, length: int) -> Any:
+    """An index of the labels, and then of no label for any further rows."""
+    import pandas as pd
+
+    index = labels if isinstance(labels, pd.Index) else pd.Index(labels)
+    if length == len(index):
+        return index
+    if index.nlevels > 1:
+        return index.append(
+            pd.MultiIndex.from_tuples([(None,) * index.nlevels] * (length - len(index)), names=index.names)
+        )
+    return pd.Index([*index, *[None] * (length - len(index))], dtype=object, name=index.name)
 
 
 def labels_at(labels: Any, rows: bytearray) -> Any:
@@ -90,17 +121,26 @@ def labels_at(labels: Any, rows: bytearray) -> Any:
         return None
     import numpy as np
 
+    if not getattr(labels, "is_unique", True):
+        warn(["the index repeats labels, so a join on it would put answers on other rows; call reset_index first"])
     return labels[np.frombuffer(rows, np.int64)]
 
 
 @cache
 def _row_type(names: tuple[str, ...]) -> Any:
-    return namedtuple("Row", [name.replace(".", "_") for name in names], rename=True)
+    # A type that is made here has no place in the module by which pickle could find it.
+    methods = {"__slots__": (), "__reduce__": lambda row: (_row, (names, tuple(row)))}
+    return type("Row", (namedtuple("Row", [name.replace(".", "_") for name in names], rename=True),), methods)
+
+
+def _row(names: tuple[str, ...], values: tuple[Any, ...]) -> Any:
+    return _row_type(names)._make(values)
 
 
 def _as_dtype(column: Any, dtype: Any) -> Any:
     import pandas as pd
 
+    dtype = pd.api.types.pandas_dtype(dtype)
     if isinstance(dtype, pd.CategoricalDtype):
         column = _as_dtype(column, dtype.categories.dtype)
         return column.astype(dtype) if column.isin(dtype.categories).all() else column
@@ -111,8 +151,9 @@ def _as_dtype(column: Any, dtype: Any) -> Any:
             column = column.dt.tz_localize("UTC")
         return column.astype(dtype) if dtype.kind == "M" else column
     converted = column.astype(dtype)
-    # A whole number that is too large for its type would wrap round.
-    return converted if column.dtype.kind != "i" or dtype.kind not in "iu" or (converted == column).all() else column
+    # A whole number that is too large for its type would wrap round, and the id "007" is not 7.
+    is_same = dtype.kind not in "iu" or (converted.astype(column.dtype) == column).all()
+    return converted if is_same else column
 
 
 def _polars(table: Table, dtypes: Mapping[str, Any]) -> Any:
