@@ -121,3 +121,12 @@ fn every_method_calibrates_on_the_marked_rows() {
     ));
     assert!(matches!(fit(&HONEST.data().0, "vanilla"), Err(Error::UnusedPredictions("vanilla"))));
 }
+
+#[test]
+fn a_random_split_keeps_the_exact_guarantee() {
+    let model =
+        fit(&Study { is_fitted: true, has_split: true, ..HONEST }.data().0, "context").unwrap();
+    assert!(
+        model.predict_blanks().unwrap().iter().all(|answer| answer.guarantee == Guarantee::Exact)
+    );
+}

@@ -234,3 +234,50 @@ fn later_edges_are_covered_where_all_weights_rise() {
     let coverage = coverage(&model.predict_blanks().unwrap(), &truth_of("seventeenth-column"));
     assert!(coverage > 0.85, "{coverage}");
 }
+
+#[test]
+fn two_periods_are_enough_to_carry_each_pair_forward() {
+    let mut rows = panel(0);
+    rows.retain(|row| row.period < 3);
+    let (data, truth) = graph(&rows, |row| row.period == 2);
+    let model = fit(&data);
+    let answers = model.predict_blanks().unwrap();
+    let error =
+        answers.iter().zip(&truth).map(|(answer, weight)| (answer.prediction - weight).abs());
+    // The pairs' levels differ by 16 on average.
+    assert!(error.sum::<f64>() < 7.0 * truth.len() as f64);
+}
+
+#[test]
+fn no_forecast_is_selected_where_there_is_nothing_to_find() {
+    for seed in 0..4 {
+        let mut rows = panel(seed);
+        rows.retain(|row| row.period < 24 && row.ends[0] < 2);
+        let model = fit(&graph(&rows, |row| row.period >= 20).0);
+        let decisions = edgecp::Decisions::default().below(-50.0).unwrap().fdr(0.1).unwrap();
+        let (model, pairs) = (model.with_decisions(decisions).unwrap(), Pairs::default());
+        assert!(!model.decide(true, &pairs).unwrap().selected.unwrap().contains(&true));
+    }
+}
+
+#[test]
+fn a_stuck_sensor_does_not_vouch_for_itself() {
+    let mut rows = panel(0);
+    let is_wrong = |row: &Row| row.ends[1] == row.ends[0] + 9 && (17..22).contains(&row.period);
+    rows.iter_mut().filter(|row| is_wrong(row)).for_each(|row| row.weight *= 3.0);
+    let data = graph(&rows, |_| false).0;
+    let audit = edgecp::audit(&data, &Options::default()).unwrap();
+    assert!(audit.rows[..15].iter().all(|suspect| is_wrong(&rows[suspect.row])));
+}
+
+#[test]
+fn weekdays_are_followed_by_weekdays() {
+    // 4 January 2021 was a Monday, and these end on a Friday.
+    let days = (4..30).filter(|day| (day - 4) % 7 < 5).map(|day| Row {
+        ends: [0, 1],
+        period: 20_210_100 + day,
+        weight: 1.0,
+    });
+    let (pairs, _) = next_periods(&graph(&days.collect::<Vec<_>>(), |_| false).0, 2).unwrap();
+    assert_eq!(pairs.attributes[0].values(), [20_210_201.0, 20_210_202.0]);
+}

@@ -94,7 +94,10 @@ impl Covariate {
         for column in 0..graph.node_attributes().len() {
             all.extend(Which::both(graph.kind()).map(|which| Self::NodeAttribute(column, which)));
         }
-        all.extend((0..graph.edge_attributes().len()).map(Self::EdgeAttribute));
+        // Under a split, the predictions of the rows that train are gone, which says nothing about the other rows.
+        let thinned = graph.prediction_column().filter(|_| graph.split().is_some());
+        let columns = (0..graph.edge_attributes().len()).filter(|&column| Some(column) != thinned);
+        all.extend(columns.map(Self::EdgeAttribute));
         all.extend(graph.timeline().map(|_| Self::Time));
         all
     }

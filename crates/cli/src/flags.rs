@@ -119,7 +119,7 @@ pub struct Audit {
     #[arg(long, value_name = "FILE", conflicts_with_all = SETTLED_GRAPH)]
     pub model: Option<PathBuf>,
     /// The share of the flagged rows that may be sound [default: 0.1]
-    #[arg(long, value_name = "Q", requires = "model", allow_negative_numbers = true)]
+    #[arg(long, value_name = "Q", allow_negative_numbers = true)]
     pub fdr: Option<f64>,
     #[command(flatten)]
     pub training: Training,

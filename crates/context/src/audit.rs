@@ -3,6 +3,7 @@
 //! No description holds its own weight, so only the networks need to be kept from it: each of four trains on three
 //! quarters of the weights, and judges the rest. A wrong weight still misleads its neighbours' descriptions. So the
 //! suspects of a first round are set aside, those that then look sound are put back, and all are judged again.
+//! The [`excursions`] of a series are set aside throughout.
 
 use edgecp_conformal::{Interval, Scored, Strata};
 use edgecp_graph::{Questions, WeightedGraph};
@@ -12,6 +13,7 @@ use rayon::prelude::*;
 use crate::description::Describe;
 use crate::effort::Effort;
 use crate::ensemble::Ensemble;
+use crate::excursions::excursions;
 use crate::lesson::Lesson;
 use crate::model::{describer_of, scale_for};
 use crate::transform::Transform;
@@ -57,7 +59,8 @@ pub fn audit(data: &WeightedGraph, settings: &Settings) -> Result<Vec<Finding>, 
         effort: Effort::usual(data.graph()),
     };
 
-    let describer = auditor.describer(&[])?;
+    let excursions = excursions(data, &transform);
+    let describer = auditor.describer(&excursions)?;
     let quick = Effort { epoch_share: FIRST_EPOCH_SHARE, ..auditor.effort };
     let ensemble = Ensemble::train(&*describer, Lesson::Audit, quick, settings)?;
     let suspects = auditor.suspects(&*describer, &ensemble, &known, SUSPECT_CHANCES[0])?;
@@ -69,6 +72,8 @@ pub fn audit(data: &WeightedGraph, settings: &Settings) -> Result<Vec<Finding>, 
         SUSPECT_CHANCES[1],
     )?;
     drop((describer, cleared));
+    let mut suspects = [suspects, excursions].concat();
+    suspects.sort_unstable();
 
     let describer = auditor.describer(&suspects)?;
     let ensemble = Ensemble::train(&*describer, Lesson::Audit, auditor.effort, settings)?;

@@ -42,6 +42,11 @@ pub(crate) trait Describe: Debug + Send + Sync {
 
     fn put(&self, arrays: &mut Arrays);
 
+    /// Whether its questions are later than every known weight.
+    fn is_forecast(&self) -> bool {
+        false
+    }
+
     /// Takes in every known weight, if it describes forecasts.
     fn observe(&mut self, _weights: &[f64], _progress: &Progress) -> Result<(), Error> {
         Ok(())

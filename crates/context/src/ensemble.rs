@@ -14,7 +14,9 @@ use crate::lesson::Lesson;
 
 /// Little is seen of a new node or pair, so there is little to learn from more examples than this.
 const MOST_NEW_END_EXAMPLES: usize = 40_000;
-/// The same for other pairs that lack something, where it keeps saving a large model quick.
+/// Further rows of one pair only repeat its level, and would let a network learn the totals of a few nodes by heart.
+const ROWS_OF_A_NEW_PAIR: usize = 2;
+/// The most for other pairs that lack something, where it keeps saving a large model quick.
 const MOST_LACKING_EXAMPLES: usize = 150_000;
 
 /// An audit trains twice, and twice as many networks, so a large graph's has this many times fewer examples.
@@ -36,7 +38,9 @@ impl Ensemble {
     ) -> Result<Self, Error> {
         let most = match lesson {
             Lesson::Blanks(_) => effort.most_examples,
-            Lesson::NewEnds | Lesson::NewPairs => MOST_NEW_END_EXAMPLES,
+            Lesson::NewEnds | Lesson::NewPairs => {
+                MOST_NEW_END_EXAMPLES.min(ROWS_OF_A_NEW_PAIR * describer.graph().edge_count())
+            }
             Lesson::Audit => effort.most_examples / AUDIT_SAVING,
             Lesson::Lacking => MOST_LACKING_EXAMPLES,
         };

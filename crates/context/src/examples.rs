@@ -84,7 +84,7 @@ impl Examples {
         let weights =
             |edges: &Vec<u32>| edges.iter().map(|&edge| scaled_weights[edge as usize]).collect();
         let targets: Vec<_> = block_edges[..first_blocks].iter().map(weights).collect();
-        let inputs = Inputs::fit(&rows[..first_blocks], &targets, describer.transform().emphasis());
+        let inputs = Inputs::fit(&rows[..first_blocks], &targets, describer);
         let blocks =
             rows.into_par_iter().map(|mut rows| (inputs.of(&mut rows), rows.anchors)).collect();
         let slots = (0..).zip(&block_edges).flat_map(|(block, edges)| {

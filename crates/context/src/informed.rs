@@ -156,3 +156,51 @@ impl NodeInputs for Informed {
             .for_each(|lanes| inputs.push(lanes.0[lane]));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use edgecp_graph::{Split, WeightedGraph};
+    use edgecp_method::{Folds, Settings};
+    use edgecp_synthetic::Shape;
+
+    use super::*;
+
+    /// Both ends' inputs for an edge, in the version that it trains on or in another.
+    fn inputs(data: &WeightedGraph, split: &Split, edge: u32, shift: usize) -> Vec<f32> {
+        let nodes =
+            inform(Folds::new(data, split, Settings::default()).unwrap().training()).unwrap();
+        let ends = data.graph().ends_of(edge);
+        let mut inputs = Vec::new();
+        ends.iter()
+            .for_each(|&node| nodes.append(node, nodes.version_without(ends) ^ shift, &mut inputs));
+        inputs
+    }
+
+    #[test]
+    fn an_edge_trains_on_inputs_that_lack_its_weight() {
+        for shape in [Shape::PowerLaw, Shape::Grid, Shape::Complete, Shape::Ratings] {
+            let mut graph = shape.generate(1500, 1);
+            let data = graph.with_blanks(|_| false).unwrap();
+            let split = Split::paper(&data.known_edges(), 0);
+            // Two weights trade places within one version, which leaves the scale of all weights as it is.
+            let row_of = |edge: u32| data.last_rows()[edge as usize];
+            let lane =
+                |edge: u32| lane_of(data.graph().ends_of(edge)[0], data.graph().ends_of(edge)[1]);
+            let (edge, weight) = (split.fit[0], data.weights()[split.fit[0] as usize]);
+            let is_partner = |&&other: &&u32| {
+                lane(other) == lane(edge) && data.weights()[other as usize] != weight
+            };
+            let partner = *split.fit.iter().find(is_partner).unwrap();
+            graph.rows[row_of(edge)].2 =
+                std::mem::replace(&mut graph.rows[row_of(partner)].2, weight);
+            let traded = graph.with_blanks(|_| false).unwrap();
+
+            let change = |shift| {
+                let [before, after] =
+                    [&data, &traded].map(|data| inputs(data, &split, edge, shift));
+                before.iter().zip(after).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
+            };
+            assert!(change(0) < 1e-4 && change(1) > 1e-3, "{shape:?}: {} {}", change(0), change(1));
+        }
+    }
+}

@@ -4,14 +4,15 @@
 //! far each other anchor is from it, in units of its errors. They then need only correct a good guess,
 //! and can see differences that are far finer than the noise on their inputs.
 
+use arrayvec::ArrayVec;
 use edgecp_linalg::{greater, lesser, vectorized};
 use edgecp_method::{Arrays, Error};
 use rayon::prelude::*;
 
 use crate::describe::{ANCHORS, BLEND, Rows};
+use crate::description::Describe;
 use crate::regression::{Example, Regression};
 use crate::standardiser::Standardiser;
-use crate::transform::Emphasis;
 
 /// Enough rows to fit a few hundred coefficients.
 const MOST_ROWS: usize = 50_000;
@@ -37,9 +38,11 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
-    /// Fits to blocks of rows, each with its edges' scaled weights.
-    pub fn fit(blocks: &[Rows], targets: &[Vec<f32>], emphasis: Emphasis) -> Self {
-        let standardiser = Standardiser::new(blocks);
+    /// Fits to blocks of rows, each with its edges' scaled weights. A forecast has a longer past than any
+    /// example had, and its features are kept within theirs.
+    pub fn fit(blocks: &[Rows], targets: &[Vec<f32>], describer: &dyn Describe) -> Self {
+        let emphasis = describer.transform().emphasis();
+        let standardiser = Standardiser::new(blocks, describer.is_forecast());
         let count: usize = targets.iter().map(Vec::len).sum();
         let sample: Vec<_> = blocks.iter().zip(targets).step_by(count / MOST_ROWS + 1).collect();
         let anchors = || sample.iter().flat_map(|(rows, _)| &rows.anchors);
@@ -80,6 +83,9 @@ impl Inputs {
     pub fn of(&self, rows: &mut Rows) -> Vec<f32> {
         let regressors = regressors(&self.standardiser, &self.slots, rows);
         let features = self.standardiser.width();
+        // The networks have not learned how far to trust an anchor that no example had.
+        let is_unmet = |slot: &usize| !self.slots.contains(&(*slot as u32));
+        let unmet: ArrayVec<_, ANCHORS> = (0..ANCHORS).filter(is_unmet).collect();
         let mut inputs = Vec::with_capacity(rows.anchors.len() * self.width());
         let each =
             regressors.chunks(features + self.slots.len()).zip(&mut rows.anchors).zip(&rows.lanes);
@@ -88,6 +94,7 @@ impl Inputs {
             || {
                 for ((row, anchors), &lane) in each {
                     let blend = base(anchors, &self.slots) + self.blend.estimate(lane.into(), row);
+                    unmet.iter().for_each(|&slot| anchors[slot] = f32::NAN);
                     anchors[BLEND] = blend;
                     let distances = anchors.map(|anchor| squashed((anchor - blend) / self.unit));
                     inputs.extend_from_slice(&row[..features]);

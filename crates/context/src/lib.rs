@@ -27,6 +27,7 @@ mod description;
 mod effort;
 mod ensemble;
 mod examples;
+mod excursions;
 mod fields;
 mod head;
 mod informed;

@@ -22,14 +22,17 @@ pub(crate) struct Standardiser {
     kept: Vec<u32>,
     means: Vec<f32>,
     factors: Vec<f32>,
+    /// The least and the greatest that each input may be.
+    limits: [Vec<f32>; 2],
 }
 
 impl Standardiser {
-    pub fn new(blocks: &[Rows]) -> Self {
+    /// If it `is_bounded`, no input will lie beyond those of these rows.
+    pub fn new(blocks: &[Rows], is_bounded: bool) -> Self {
         let width = blocks.first().map_or(1, Rows::width);
         let mut moments = vec![[0.0; 3]; width];
         let sample = blocks.iter().step_by(blocks.len() / SAMPLE + 1);
-        for row in sample.flat_map(|block| block.features.chunks(width)) {
+        for row in sample.clone().flat_map(|block| block.features.chunks(width)) {
             let present = moments.iter_mut().zip(row).filter(|(_, value)| value.is_finite());
             for ([count, sum, squares], value) in
                 present.map(|(moments, &value)| (moments, f64::from(value)))
@@ -46,8 +49,22 @@ impl Standardiser {
                 (index as u32, (sum / count) as f32, deviation.max(LEAST_DEVIATION).recip() as f32)
             })
         };
-        let (kept, means, factors) = moments.into_iter().enumerate().filter_map(column).collect();
-        Self { features: width, kept, means, factors }
+        let (kept, means, factors): (Vec<_>, _, _) =
+            moments.into_iter().enumerate().filter_map(column).collect();
+        let limits = [-REACH, REACH].map(|limit| vec![limit; kept.len()]);
+        let standardiser = Self { features: width, kept, means, factors, limits };
+        if is_bounded { standardiser.bounded_by(sample) } else { standardiser }
+    }
+
+    fn bounded_by<'a>(self, blocks: impl Iterator<Item = &'a Rows>) -> Self {
+        let [mut least, mut greatest] = [(); 2].map(|()| vec![0f32; self.width()]);
+        for block in blocks {
+            for (at, input) in (0..self.width()).cycle().zip(self.inputs(block)) {
+                least[at] = least[at].min(input);
+                greatest[at] = greatest[at].max(input);
+            }
+        }
+        Self { limits: [least, greatest], ..self }
     }
 
     pub fn put(&self, arrays: &mut Arrays, name: &str) {
@@ -55,6 +72,8 @@ impl Standardiser {
         arrays.put(&format!("{name}.kept"), self.kept.clone());
         arrays.put(&format!("{name}.means"), self.means.clone());
         arrays.put(&format!("{name}.factors"), self.factors.clone());
+        arrays.put(&format!("{name}.least"), self.limits[0].clone());
+        arrays.put(&format!("{name}.greatest"), self.limits[1].clone());
     }
 
     /// Restores it for descriptions of this many `features`.
@@ -63,9 +82,10 @@ impl Standardiser {
         let kept: Vec<u32> = arrays.take(&format!("{name}.kept"))?;
         let fits = stored as usize == features && kept.iter().all(|&index| index < stored);
         Error::unless(fits, "features")?;
-        let means = arrays.take_exactly(&format!("{name}.means"), kept.len())?;
-        let factors = arrays.take_exactly(&format!("{name}.factors"), kept.len())?;
-        Ok(Self { features, kept, means, factors })
+        let mut take = |part| arrays.take_exactly(&format!("{name}.{part}"), kept.len());
+        let (means, factors) = (take("means")?, take("factors")?);
+        let limits = [take("least")?, take("greatest")?];
+        Ok(Self { features, kept, means, factors, limits })
     }
 
     pub fn width(&self) -> usize {
@@ -82,10 +102,12 @@ impl Standardiser {
             #[inline(always)]
             || {
                 for row in inputs.chunks_mut(self.width()) {
-                    for ((value, mean), factor) in
-                        row.iter_mut().zip(&self.means).zip(&self.factors)
+                    let scales = self.means.iter().zip(&self.factors);
+                    let limits = self.limits[0].iter().zip(&self.limits[1]);
+                    for ((value, (mean, factor)), (&least, &greatest)) in
+                        row.iter_mut().zip(scales).zip(limits)
                     {
-                        let scaled = lesser(REACH, greater(-REACH, (*value - mean) * factor));
+                        let scaled = lesser(greatest, greater(least, (*value - mean) * factor));
                         *value = if value.abs() < f32::INFINITY { scaled } else { 0.0 };
                     }
                 }

@@ -42,7 +42,7 @@ fn list(
 
     let listed = known.listed_ends();
     let (mut pairs, mut times) = (Pairs::default(), Vec::new());
-    for time in (1..=periods).map(|ahead| clock.after(last, ahead as f64)) {
+    for time in timeline.next_times().take(periods) {
         if !time.is_finite() {
             return Err(Error::BadTime(format!("{periods} periods after {}", timeline.time(last))));
         }

@@ -1,5 +1,6 @@
 //! From pairs of ids to questions about a graph.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use edgecp_graph::{Attribute, Graph, Kind, Questions, Side, Timeline};
@@ -28,11 +29,11 @@ pub(crate) fn about_observations(graph: &Graph, observations: &[u32], seen: &Gra
 /// Each pair's time. One that has none is in the period after the graph's last.
 pub(crate) fn times(timeline: &Timeline, pairs: &Pairs) -> Vec<f64> {
     let given = pairs.attributes.iter().find(|column| column.name() == timeline.column().name());
-    let next = timeline.clock().after(timeline.span()[1], 1.0);
+    let next = LazyCell::new(|| timeline.next_times().next().unwrap_or(f64::NAN));
     let time = |row: usize| {
         given.and_then(|given| given.values().get(row).copied()).filter(|time| !time.is_nan())
     };
-    (0..pairs.ids.len()).map(|row| time(row).unwrap_or(next)).collect()
+    (0..pairs.ids.len()).map(|row| time(row).unwrap_or_else(|| *next)).collect()
 }
 
 /// Whether each edge has one value of an attribute at all of its times.

@@ -10,6 +10,9 @@ use crate::{Answer, Error, Model, Options, Timeline, caveats, decisions, tense};
 /// The share of the flagged measurements that may be sound, unless the user says otherwise.
 pub const USUAL_FDR: f64 = 0.1;
 
+/// A weight this many widths of its interval away from the prediction is plainly suspect.
+const GROSS_MISS: f64 = 3.0;
+
 /// A known weight, as it was judged by a model that never trained on it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -153,11 +156,14 @@ impl Model {
         let mut verdicts: Vec<Verdict> = judged.map(verdict).collect();
         // The p-values stop at one over the calibration weights, and the misses rank those that do.
         let miss = |own: &Verdict| {
-            (own.weight - own.answer.prediction).abs() / (own.answer.upper - own.answer.lower)
+            (own.weight - own.answer.prediction).abs()
+                / (own.answer.upper - own.answer.lower).max(f64::MIN_POSITIVE)
         };
-        verdicts.sort_by(|a, b| {
-            a.p_value.total_cmp(&b.p_value).then(miss(b).max(0.0).total_cmp(&miss(a).max(0.0)))
-        });
+        // A row without a guarantee has no p-value to go by, but a gross miss still puts it first.
+        let rank = |own: &Verdict| {
+            if own.answer.doubt.is_some() && miss(own) > GROSS_MISS { 0.0 } else { own.p_value }
+        };
+        verdicts.sort_by(|a, b| rank(a).total_cmp(&rank(b)).then(miss(b).total_cmp(&miss(a))));
         Ok(verdicts)
     }
 }

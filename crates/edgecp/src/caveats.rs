@@ -23,6 +23,7 @@ impl Model {
     pub fn caveats(&self) -> Vec<String> {
         let mut caveats = of_columns(&self.left_out);
         let adapted = if self.is_split_by_user() { UNLIKE_SPLIT } else { ADAPTED };
+        caveats.extend(of_predictions(self.graph()));
         caveats.extend(self.is_adapted().then(|| adapted.into()));
         caveats
     }
@@ -56,6 +57,16 @@ impl Model {
         }));
         caveats
     }
+}
+
+/// No check can find every fitted prediction, and a split says which they are.
+pub(crate) fn of_predictions(graph: &Graph) -> Option<String> {
+    let name = graph.edge_attributes()
+        [graph.prediction_column().filter(|_| graph.split().is_none())?]
+    .name();
+    Some(format!(
+        "coverage holds only if each known row's {name:?} comes from a model that never saw its weight"
+    ))
 }
 
 pub(crate) fn of_columns(left_out: &LeftOut) -> Vec<String> {

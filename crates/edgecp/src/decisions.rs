@@ -4,7 +4,7 @@ use edgecp_conformal::benjamini_hochberg;
 use edgecp_method::{Alpha, Asks, Decision, Method, Threshold};
 
 use crate::methods::GENERAL;
-use crate::{Answer, Error};
+use crate::{Answer, Error, Guarantee};
 
 /// Each quantile is a column, and a hundred are the finest that calibration can tell apart.
 const MOST_QUANTILES: usize = 100;
@@ -92,13 +92,28 @@ impl Decisions {
         let of_all =
             |value: &dyn Fn(&Decision) -> f64| decisions.iter().map(value).collect::<Vec<_>>();
         let quantiles = self.asks.quantiles.iter().enumerate();
+        let select = |rate: Alpha| {
+            // Where calibration edges are only like the questions, odds may be higher than all of theirs and yet tiny.
+            let least_chance = (1.0 - rate.get()) / 2.0;
+            let p_value = |(answer, own): (&Answer, &Decision)| {
+                if answer.guarantee == Guarantee::Exact || own.chance >= least_chance {
+                    own.p_value
+                } else {
+                    1.0
+                }
+            };
+            benjamini_hochberg(
+                &answers.iter().zip(decisions).map(p_value).collect::<Vec<_>>(),
+                rate,
+            )
+        };
         Decided {
+            selected: self.rate.map(select),
             answers,
             quantiles: quantiles
                 .map(|(at, share)| (share.get(), of_all(&|own| own.quantiles[at])))
                 .collect(),
             chances: self.asks.threshold.map(|threshold| (threshold, of_all(&|own| own.chance))),
-            selected: self.rate.map(|rate| benjamini_hochberg(&of_all(&|own| own.p_value), rate)),
         }
     }
 }

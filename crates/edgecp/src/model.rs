@@ -8,7 +8,7 @@ use edgecp_method::{Alpha, Calibrated, Coverage, Progress};
 use edgecp_read::{AskedRows, NodeTable, Pairs, ReadOptions, Source};
 
 use crate::methods::WITH_PREDICTIONS;
-use crate::screen::LeftOut;
+use crate::screen::{LeftOut, refuse_fitted};
 use crate::{Decisions, Error, Options, Tense, asking, tense};
 
 /// A trained and calibrated model of one graph. Its clones share all that is large, and each has its own
@@ -39,7 +39,9 @@ impl Model {
     /// Like [`fit`](Self::fit). If the graph has no blanks, the `pairs` take their place in the search for
     /// columns that give known weights away. They do not alter the graph.
     pub fn fit_for(data: &WeightedGraph, pairs: &Pairs, options: &Options) -> Result<Self, Error> {
-        Self::new(data.clone(), 0, LeftOut::of(data, pairs)?, options)?.fitted_for(pairs)
+        let left_out = LeftOut::of(data, pairs)?;
+        refuse_fitted(&left_out.applied_to(data), &Pairs::default(), options)?;
+        Self::new(data.clone(), 0, left_out, options)?.fitted_for(pairs)
     }
 
     /// A model that has no part yet.

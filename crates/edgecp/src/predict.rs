@@ -5,7 +5,7 @@ use edgecp_method::{Asks, Calibrated, Decision, Reply, Standing};
 use edgecp_read::Pairs;
 use rayon::prelude::*;
 
-use crate::screen::{LEAST_QUESTIONS, LeftOut};
+use crate::screen::{LEAST_QUESTIONS, LeftOut, refuse_fitted};
 use crate::{Answer, Basis, Decided, Error, Model, Tense, asking};
 
 /// Answers, and a decision for each if any was asked for.
@@ -72,6 +72,9 @@ impl Model {
     }
 
     fn answer_pairs<'a>(&self, pairs: &'a Pairs, asks: &Asks) -> Result<Answered<'a>, Error> {
+        if self.data.blanks().is_empty() && pairs.ids.len() >= LEAST_QUESTIONS {
+            refuse_fitted(&self.seen, pairs, &self.options)?;
+        }
         let questions = self.questions_about(pairs)?;
         let questions = questions.to_vec();
         let mut replies = self.replies(&questions, asks)?;

@@ -99,7 +99,13 @@ fn read(
         table.add_lone_nodes(&mut list);
     }
     let may_be_mirrored = document.declared.is_square && options.kind.is_none();
-    let mut data = build(list, may_be_mirrored, &mut summary).map_err(|e| in_edges(e.into()))?;
+    let unread_times = roles::unread_times(&list.attributes)
+        .filter(|_| list.times.is_none() && options.time.is_none());
+    let explain = |error| match (error, unread_times) {
+        (edgecp_graph::Error::Repeated(_), Some(problem)) => in_edges(problem.into()),
+        (error, _) => in_edges(error.into()),
+    };
+    let mut data = build(list, may_be_mirrored, &mut summary).map_err(explain)?;
     if let Some(table) = node_table {
         summary.unused.extend_from_slice(&table.unused);
         let matched = table.describe(&mut data).map_err(in_nodes)?;

@@ -139,8 +139,11 @@ pub enum Problem {
     /// Several columns have a name for times, and none of them settles the others.
     #[error("it is not clear which of {} is the time; if it takes several, join them into one date", quoted(.0))]
     SeveralTimes(Vec<String>),
+    /// A table of pairs has dates, but in no column that is named for the times.
+    #[error("the column {0:?} holds dates, but is not named as the graph's times are")]
+    UnnamedTimes(String),
     /// The column that was named for the times holds neither numbers nor dates.
-    #[error("the times in the column {column:?} must be numbers or dates, but this one is {:?}", excerpt(.cell))]
+    #[error("the times in the column {column:?} must be numbers or dates such as 2021-01-31 or 2021-01, but this one is {:?}", excerpt(.cell))]
     NotTimes {
         /// The column's name.
         column: String,

@@ -107,7 +107,7 @@ fn read<'a>(
     let spelling = Spelling::new(options, document.declared.points_are_decimal);
     let mut attributes = roles::attributes_like(&rows, wanted, spelling)?;
     if let Some(time) = time {
-        attributes.extend(roles::times_like(&rows, ends, time, spelling, options)?);
+        attributes.extend(roles::times_like(&rows, ends, time, wanted, spelling, options)?);
     }
     let pairs = Pairs { ids: (0..rows.len()).map(pair).collect(), attributes, nodes: None };
     Ok(Read { pairs, rows, ends, spelling })

@@ -53,6 +53,12 @@ impl Problem {
             }
             Self::AmbiguousDate(_) => vec![remedy("date_order", &["dmy", "mdy"], "to say which")],
             Self::Unclear { role, .. } => vec![remedy(role, &[], "to name it"), matrix()],
+            Self::UnnamedTimes(column) => {
+                vec![
+                    remedy("time", &[column], "if they are the times"),
+                    remedy("time", &["none"], "to ask about the next period"),
+                ]
+            }
             Self::SeveralTimes(_) => vec![remedy("time", &[], "to name it"), no_time()],
             Self::Graph(GraphError::NoTime(_)) => vec![no_time()],
             Self::WhichSide(_) => {

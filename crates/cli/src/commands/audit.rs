@@ -24,6 +24,10 @@ pub fn run(flags: &Audit, display: Display) -> Result<()> {
 }
 
 fn against_itself(flags: &Audit, display: &Display) -> Result<(Table, Option<u32>)> {
+    ensure!(
+        flags.fdr.is_none(),
+        "--fdr needs --model, since weights that judge each other give no p-values"
+    );
     let options = flags.training.options()?.progress(display.listener());
     let (data, ..) = read(&flags.edges, &flags.reading, false, display)?;
     let audit = edgecp::audit(&data, &options)?;

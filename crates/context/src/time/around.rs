@@ -8,6 +8,7 @@ use edgecp_method::{End, Period};
 use super::totals::{Series, Totals};
 use super::{Moment, TimeDescriber};
 use crate::describe::Rows;
+use crate::description::Describe;
 
 /// How many of an end's nearest rows are averaged: the last, a few, and enough for a deviation.
 const ROW_COUNTS: [f64; 3] = [1.0, 4.0, 16.0];

@@ -143,10 +143,6 @@ impl TimeDescriber {
         Self::new(graph, transform, weights, habits, is_forecast, None, &Progress::default())
     }
 
-    fn is_forecast(&self) -> bool {
-        !self.horizons.is_empty()
-    }
-
     fn has_repeats(&self) -> bool {
         self.graph.observation_count() > self.graph.edge_count()
     }
@@ -168,28 +164,34 @@ impl TimeDescriber {
             .edge
             .map(|own| self.graph.edge_of(own))
             .or_else(|| self.graph.edge(question.ends));
-        let reach = |side: usize| {
-            let least =
-                Blackout::distance(if sees_own { view.blackout.pair[side] } else { Blackout::ALL });
-            let is_near = |point: &Point| {
-                (0.0..least).contains(&([at - point.at, point.at - at][side])) && point.at != at
-            };
-            let points = self.history.of(edge);
-            let next = points.partition_point(|point| point.at < at);
-            // A row that stands in for a class of distances is given one from anywhere in that class.
-            let stands_in = points.iter().skip(next.saturating_sub(1)).take(3).any(is_near);
-            let share = (question.edge.unwrap_or(0).wrapping_add(side as u32) % SPREAD_STEPS)
-                as f32
-                / SPREAD_STEPS as f32;
-            if stands_in { least * Blackout::distance(1).powf(share) } else { least }
-        };
+        let distances = if sees_own { view.blackout.pair } else { [Blackout::ALL; 2] };
         let [before, after] =
-            if view.blackout.pair == [0; 2] && sees_own { [0.0; 2] } else { [0, 1].map(reach) };
+            [0, 1].map(|side| self.hidden_reach(question, edge, side, distances[side]));
         let own = match cutoff {
             Some(cutoff) => [cutoff.min(at - before), f32::INFINITY],
             None => [(at - before).min(at.next_down()), (at + after).max(at.next_up())],
         };
         Moment { at, cutoff, own, edges: [edge, self.graph.reverse(question.ends)], view }
+    }
+
+    /// The periods before a question (`side` 0) or after it in which a class of distance hides its edge's rows.
+    fn hidden_reach(&self, question: &Question, edge: Option<u32>, side: usize, class: u8) -> f32 {
+        let least = Blackout::distance(class);
+        if class == 0 {
+            return least;
+        }
+        let at = self.clock.position(question.time) as f32;
+        let distance = |point: &Point| if side == 0 { at - point.at } else { point.at - at };
+        let points = self.history.of(edge);
+        let next = points.partition_point(|point| point.at < at);
+        let mut nearest = points.iter().skip(next.saturating_sub(1)).take(3).map(distance);
+        if !nearest.any(|distance| 0.0 < distance && distance < least) {
+            return least;
+        }
+        // It has a nearer row, and so only stands in for the class. Such rows are spread over all of the class's
+        // distances by their numbers.
+        let step = question.edge.unwrap_or(0).wrapping_add(side as u32) % SPREAD_STEPS;
+        least * Blackout::distance(1).powf(step as f32 / SPREAD_STEPS as f32)
     }
 
     /// How far ahead a forecast lies, as far as the networks have met that.
@@ -213,6 +215,10 @@ impl Describe for TimeDescriber {
 
     fn targets(&self) -> &[f32] {
         &self.targets
+    }
+
+    fn is_forecast(&self) -> bool {
+        !self.horizons.is_empty()
     }
 
     fn describe(&self, question: &Question, view: View, rows: &mut Rows) {

@@ -7,6 +7,7 @@ use super::around::Around;
 use super::history::Point;
 use super::{Moment, TimeDescriber};
 use crate::describe::Rows;
+use crate::description::Describe;
 
 /// The rows on each side that are looked at. Further ones have next to no say in any mean.
 const LOOKED_AT: usize = 32;

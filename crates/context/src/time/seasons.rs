@@ -10,6 +10,7 @@ use super::own::Side;
 use super::totals::Totals;
 use super::{Moment, TimeDescriber};
 use crate::describe::Rows;
+use crate::description::Describe;
 
 /// The longest season that is looked for, which is a year of days.
 const LONGEST: usize = 370;

@@ -13,7 +13,7 @@ use edgecp_read::Pairs;
 pub use grouping::Grouping;
 
 use crate::methods::GENERAL;
-use crate::screen::LeftOut;
+use crate::screen::{LeftOut, refuse_fitted};
 use crate::{Error, Options, Tense, asking, caveats, tense};
 
 /// With the user's own split, one in this many of the rows that are marked to calibrate is hidden. No other row has
@@ -128,6 +128,7 @@ impl<'a> Subject<'a> {
             methods.extend([CONTEXT].into_iter().chain(given).chain([NO_MODEL]));
         }
         let left_out = LeftOut::of(given, pairs)?;
+        refuse_fitted(&left_out.applied_to(given), pairs, options)?;
         let seen = tense::seen_by(&methods, &left_out.applied_to(given))?;
         Ok(Self { given, seen, left_out, methods, options })
     }
@@ -181,6 +182,7 @@ impl<'a> Subject<'a> {
             ));
         }
         evaluation.caveats.extend(caveats::of_columns(&self.left_out));
+        evaluation.caveats.extend(caveats::of_predictions(self.given.graph()));
         if self.given.graph().timeline().is_some() && self.seen.graph().timeline().is_none() {
             let general = GENERAL.join(", ");
             evaluation.caveats.push(format!(

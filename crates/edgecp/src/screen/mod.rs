@@ -1,5 +1,6 @@
 //! Edge attributes that a model must do without, because they would break its coverage.
 
+mod fitted;
 mod gaps;
 mod group_totals;
 mod lookup;
@@ -9,6 +10,7 @@ mod statistics;
 use edgecp_graph::{Questions, WeightedGraph};
 use edgecp_read::Pairs;
 
+pub(crate) use self::fitted::refuse_fitted;
 use crate::Error;
 
 /// Fewer questions show nothing, and a regression on them would have about as many inputs as rows.

@@ -1,9 +1,10 @@
 //! Lines on which the times of a calendar are evenly spaced.
 
 use edgecp_table::{DateTime, date_at, seconds_since_1970};
-use jiff::civil::{Date, Time};
+use jiff::civil::{Date, ISOWeekDate, Time, Weekday};
 
 pub(super) const DAY: f64 = 86_400.0;
+const HOUR: f64 = 3600.0;
 const MEAN_MONTH: f64 = 365.25 / 12.0 * DAY;
 /// With another year, a number such as 123405 is hardly a month.
 const PACKED_YEARS: std::ops::Range<f64> = 1800.0..2200.0;
@@ -23,6 +24,12 @@ pub(super) enum Axis {
     PackedMonths,
     /// Numbers such as 20201126.
     PackedDays,
+    /// Numbers such as 2020112623.
+    PackedHours,
+    /// Numbers such as 202053, for ISO weeks.
+    PackedWeeks,
+    /// Numbers such as 20204.
+    PackedQuarters,
 }
 
 impl Axis {
@@ -30,10 +37,16 @@ impl Axis {
     pub fn of(times: &[f64], are_dates: bool) -> Self {
         let holds_all = |axis: &Self| times.iter().all(|&time| axis.holds(time));
         if !are_dates {
-            return [Self::PackedMonths, Self::PackedDays]
-                .into_iter()
-                .find(holds_all)
-                .unwrap_or(Self::Numbers);
+            return [
+                Self::PackedMonths,
+                Self::PackedDays,
+                Self::PackedHours,
+                Self::PackedWeeks,
+                Self::PackedQuarters,
+            ]
+            .into_iter()
+            .find(holds_all)
+            .unwrap_or(Self::Numbers);
         }
         let last = times.last().copied().and_then(date_at).unwrap_or_default();
         let months = [LAST_DAY, last.day()].map(|day| Self::Months { day, time: last.time() });
@@ -47,8 +60,7 @@ impl Axis {
             Self::Months { day, .. } => {
                 date_at(time).is_some_and(|date| date.day() == day.min(date.days_in_month()))
             }
-            Self::PackedMonths => unpack(100.0 * time + 1.0).is_some() && time.fract() == 0.0,
-            Self::PackedDays => unpack(time).is_some(),
+            _ => self.place(time).is_finite() && time.fract() == 0.0,
         }
     }
 
@@ -62,6 +74,21 @@ impl Axis {
             }),
             Self::PackedMonths => unpack(100.0 * time + 1.0).map(month_number),
             Self::PackedDays => unpack(time).map(|date| seconds_since_1970(date.into())),
+            Self::PackedHours => {
+                let date = unpack((time / 100.0).floor()).filter(|_| time % 100.0 < 24.0);
+                date.map(|date| seconds_since_1970(date.into()) + HOUR * (time % 100.0))
+            }
+            Self::PackedWeeks => {
+                let week =
+                    |year| ISOWeekDate::new(year, (time % 100.0) as i8, Weekday::Monday).ok();
+                year_of(time / 100.0)
+                    .and_then(week)
+                    .map(|week| seconds_since_1970(week.date().into()))
+            }
+            Self::PackedQuarters => {
+                let year = year_of(time / 10.0).filter(|_| (1.0..5.0).contains(&(time % 10.0)));
+                year.map(|year| 4.0 * f64::from(year) + time % 10.0 - 1.0)
+            }
         };
         place.unwrap_or(f64::NAN)
     }
@@ -77,6 +104,16 @@ impl Axis {
             }),
             Self::PackedMonths => first_day(place).map(|first| (pack(first) / 100.0).floor()),
             Self::PackedDays => date_at(place).map(|date| pack(date.date())),
+            Self::PackedHours => {
+                date_at(place).map(|date| 100.0 * pack(date.date()) + f64::from(date.hour()))
+            }
+            Self::PackedWeeks => date_at(place).map(|date| {
+                let week = date.date().iso_week_date();
+                100.0 * f64::from(week.year()) + f64::from(week.week())
+            }),
+            Self::PackedQuarters => {
+                Some(10.0 * place.div_euclid(4.0) + place.rem_euclid(4.0).floor() + 1.0)
+            }
         };
         time.unwrap_or(f64::NAN)
     }
@@ -85,7 +122,8 @@ impl Axis {
     pub fn seconds(self) -> Option<f64> {
         match self {
             Self::Numbers => None,
-            Self::Seconds | Self::PackedDays => Some(1.0),
+            Self::Seconds | Self::PackedDays | Self::PackedHours | Self::PackedWeeks => Some(1.0),
+            Self::PackedQuarters => Some(3.0 * MEAN_MONTH),
             Self::Months { .. } | Self::PackedMonths => Some(MEAN_MONTH),
         }
     }
@@ -94,7 +132,9 @@ impl Axis {
     pub fn finest(self) -> f64 {
         match self {
             Self::Numbers | Self::Seconds => 0.0,
-            Self::Months { .. } | Self::PackedMonths => 1.0,
+            Self::Months { .. } | Self::PackedMonths | Self::PackedQuarters => 1.0,
+            Self::PackedHours => HOUR,
+            Self::PackedWeeks => 7.0 * DAY,
             Self::PackedDays => DAY,
         }
     }
@@ -115,7 +155,11 @@ fn pack(date: Date) -> f64 {
 }
 
 fn unpack(number: f64) -> Option<Date> {
-    let year =
-        Some(number / 1e4).filter(|year| PACKED_YEARS.contains(year) && number.fract() == 0.0)?;
-    Date::new(year as i16, (number / 100.0 % 100.0) as i8, (number % 100.0) as i8).ok()
+    let year = year_of(number / 1e4).filter(|_| number.fract() == 0.0)?;
+    Date::new(year, (number / 100.0 % 100.0) as i8, (number % 100.0) as i8).ok()
+}
+
+/// The whole part of a number, if that is a likely year.
+fn year_of(number: f64) -> Option<i16> {
+    PACKED_YEARS.contains(&number).then_some(number as i16)
 }

@@ -5,11 +5,14 @@ use std::ops::Range;
 use edgecp_table::date_at;
 use rayon::prelude::*;
 
+use super::axis::DAY;
 use super::{Clock, Time};
 use crate::{Attribute, AttributeType};
 
 /// Enough successive rows of one pair to know how far apart they usually are.
 const SAMPLE: usize = 50_000;
+/// The days in a week.
+const WEEK: usize = 7;
 /// The periods of a long history. Weekly and yearly series of half as many lost by such learning.
 const LONG_HISTORY: f64 = 100.0;
 
@@ -100,6 +103,24 @@ impl Timeline {
     /// shorter history it would learn each period by heart.
     pub fn is_long(&self) -> bool {
         self.has_repeats() && self.clock.position(self.span[1]) >= LONG_HISTORY
+    }
+
+    /// The times of the periods after the last, or NaN once the calendar has ended. Daily times pass over the days of
+    /// the week that three weeks or more have never had, such as weekends.
+    pub fn next_times(&self) -> impl Iterator<Item = f64> {
+        let end = self.clock.position(self.span[1]);
+        let is_daily = self.clock.is_regular()
+            && self.clock.seconds() == Some(DAY)
+            && end >= 3.0 * WEEK as f64;
+        let mut is_used = [!is_daily; WEEK];
+        if is_daily {
+            self.times()
+                .iter()
+                .for_each(|&time| is_used[self.clock.position(time) as usize % WEEK] = true);
+        }
+        let aheads =
+            (1..).filter(move |ahead| is_used[(end as usize).saturating_add(*ahead) % WEEK]);
+        aheads.map(|ahead| self.clock.after(self.span[1], ahead as f64))
     }
 
     /// What counts its periods.

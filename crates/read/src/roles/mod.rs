@@ -11,7 +11,7 @@ use edgecp_graph::{Attribute, AttributeType};
 pub(crate) use ends::{find_ends, find_node_ids};
 pub(crate) use own_model::OwnModel;
 use rayon::prelude::*;
-pub(crate) use time::{find_times, named_time, times_like};
+pub(crate) use time::{find_times, named_time, times_like, unread_times};
 
 use crate::document::{Naming, Rows};
 use crate::error::Fault;

@@ -1,6 +1,6 @@
 //! The column of times: by the user's word, or by its name.
 
-use edgecp_graph::Attribute;
+use edgecp_graph::{Attribute, AttributeType};
 use foldhash::HashMap;
 
 use super::{find_column, names};
@@ -83,6 +83,17 @@ pub(crate) fn find_times(
     Ok(Some(Times { column, values, implied }))
 }
 
+/// Why a column that is named like times was not read as such. It explains rows that repeat an edge.
+pub(crate) fn unread_times(attributes: &[Attribute]) -> Option<Problem> {
+    let with_digit = |column: &Attribute| {
+        let cell = column
+            .category(0)
+            .filter(|cell| cell.contains(|letter: char| letter.is_ascii_digit()))?;
+        Some(Problem::NotTimes { column: column.name().into(), cell: cell.into() })
+    };
+    attributes.iter().filter(|column| names::is_time(column.name())).find_map(with_digit)
+}
+
 fn varies(column: &Attribute) -> bool {
     let mut filled = column.values().iter().filter(|value| !value.is_nan());
     filled.next().is_some_and(|first| filled.any(|value| value != first))
@@ -97,11 +108,12 @@ fn implies(first: &Attribute, second: &Attribute) -> bool {
 }
 
 /// The times of some pairs about a graph that has the column `wanted`. They are in the column of that
-/// name, or of the user's, or else in the only one of a usual name.
+/// name, or of the user's, or else in the only one of a usual name. The graph's `attributes` may hold other dates.
 pub(crate) fn times_like(
     rows: &Rows,
     ends: [usize; 2],
     wanted: &Attribute,
+    attributes: &[Attribute],
     spelling: Spelling,
     options: &ReadOptions,
 ) -> Result<Option<Attribute>, Fault> {
@@ -117,6 +129,18 @@ pub(crate) fn times_like(
         found = numbered.or(usual.first().copied());
         if usual.len() > 1 && numbered.is_none() {
             return Err(Problem::SeveralTimes(rows.names(usual)).into());
+        }
+    }
+    if found.is_none() && options.time.is_none() && wanted.value_type() == AttributeType::Dates {
+        let holds_dates = |&column: &usize| {
+            let values = spelling.attribute("", rows.values(column));
+            values.is_ok_and(|values| values.value_type() == AttributeType::Dates)
+        };
+        let is_attribute = |column: usize| {
+            attributes.iter().any(|own| names::matches(own.name(), rows.name(column)))
+        };
+        if let Some(column) = free().filter(|&column| !is_attribute(column)).find(holds_dates) {
+            return Err(Problem::UnnamedTimes(rows.name(column).into()).into());
         }
     }
     let read = |column: usize| {
