@@ -3,7 +3,7 @@
 use edgecp_graph::{Graph, Timeline};
 
 /// The networks are small, so further examples cost time and memory for little width.
-const MOST_EXAMPLES: usize = 600_000;
+const MOST_EXAMPLES: usize = 450_000;
 /// Series have fewer features to learn from, and their histories take the memory.
 const MOST_SERIES_EXAMPLES: usize = 300_000;
 /// With that many examples, a few passes are already thousands of steps.
@@ -14,6 +14,8 @@ const UNABRIDGED_EPOCHS: usize = 16;
 const FREE_VECTORS: usize = 200_000;
 /// Further vectors for each edge, so that the factors' memory grows no faster than the graph's.
 const VECTORS_PER_EDGE: f64 = 0.4;
+/// So many take 6 GB while they are fitted.
+const MOST_VECTORS: usize = 32_000_000;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Effort {
@@ -43,7 +45,8 @@ impl Effort {
         } else {
             MOST_EXAMPLES
         };
-        let factor_vectors = FREE_VECTORS + (edges as f64 * VECTORS_PER_EDGE) as usize;
+        let factor_vectors =
+            (FREE_VECTORS + (edges as f64 * VECTORS_PER_EDGE) as usize).min(MOST_VECTORS);
         Self { most_examples, fewest_epochs: FEWEST_EPOCHS, factor_vectors, ..Self::UNLIMITED }
     }
 }

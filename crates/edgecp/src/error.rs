@@ -9,6 +9,9 @@ use edgecp_read::Remedy;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// The work does not fit in memory.
+    #[error(transparent)]
+    Memory(#[from] edgecp_read::OutOfMemory),
     /// A file cannot be read as a graph or as pairs.
     #[error(transparent)]
     Read(#[from] edgecp_read::Error),

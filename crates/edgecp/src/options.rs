@@ -3,6 +3,7 @@
 use edgecp_blanks::Plan;
 use edgecp_graph::WeightedGraph;
 use edgecp_method::{Alpha, Cancel, Folds, Method, Progress, Settings};
+use edgecp_read::OutOfMemory;
 
 use crate::methods::WITH_PREDICTIONS;
 use crate::{Decisions, Error, METHODS, Tense};
@@ -91,6 +92,7 @@ impl Options {
         let settings = self.settings();
         let Settings { alpha, seed, progress } = &settings;
         progress.check()?;
+        OutOfMemory::unless_free(least_bytes(data.graph().observation_count() as u64))?;
         progress.report("choosing the folds", 0, 1);
         let needed =
             methods.iter().map(|method| method.calibration_needed(*alpha)).max().unwrap_or(1);
@@ -116,4 +118,10 @@ impl Options {
         let cut = if tense == Tense::Within { Folds::new } else { Folds::for_forecasts };
         Ok(cut(data, &split, settings)?.with_shift(shift).informed_by(edgecp_context::inform))
     }
+}
+
+/// The memory that fitting takes at least, beside the graph. It is a little under what the default method
+/// was measured to take, which is more for each of the first observations, which are described for training.
+fn least_bytes(observations: u64) -> u64 {
+    90 * observations + 300 * observations.min(300_000)
 }

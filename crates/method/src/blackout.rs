@@ -77,5 +77,6 @@ impl Blackout {
 
 /// The periods from the first time to the last.
 fn span(timeline: &Timeline) -> f32 {
-    (timeline.clock().position(timeline.span()[1]) as f32).max(0.0).min(f32::MAX)
+    let span = timeline.clock().position(timeline.span()[1]) as f32;
+    if span.is_nan() { 0.0 } else { span.clamp(0.0, f32::MAX) }
 }

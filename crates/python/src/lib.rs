@@ -13,6 +13,10 @@ mod work;
 
 use pyo3::prelude::*;
 
+/// The same as the command's, for its huge pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pymodule]
 mod _native {
     use std::ffi::OsString;

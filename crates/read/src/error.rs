@@ -139,6 +139,9 @@ pub enum Problem {
     /// Several columns have a name for times, and none of them settles the others.
     #[error("it is not clear which of {} is the time; if it takes several, join them into one date", quoted(.0))]
     SeveralTimes(Vec<String>),
+    /// The table does not fit in memory.
+    #[error(transparent)]
+    Memory(#[from] crate::OutOfMemory),
     /// A table of pairs has dates, but in no column that is named for the times.
     #[error("the column {0:?} holds dates, but is not named as the graph's times are")]
     UnnamedTimes(String),

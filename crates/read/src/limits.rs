@@ -31,3 +31,13 @@ pub(crate) fn check_cells(rows: usize, columns: usize, bytes: usize) -> Result<(
     let cells = (rows as u64).saturating_mul(columns as u64);
     check("cells for a file of this size", cells, CELLS + CELLS_PER_BYTE * bytes as u64)
 }
+
+/// The bytes that reading takes for a row at least, beside its cells.
+const BYTES_FOR_A_ROW: u64 = 60;
+
+/// Checks that there is memory for so many rows, whose cells take so many bytes.
+pub(crate) fn check_memory(rows: u64, cell_bytes: u64) -> Result<(), Problem> {
+    Ok(crate::OutOfMemory::unless_free(
+        rows.saturating_mul(BYTES_FOR_A_ROW).saturating_add(cell_bytes),
+    )?)
+}

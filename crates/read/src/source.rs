@@ -48,6 +48,9 @@ impl Source {
 
     /// Reads an open file, which errors call `name`.
     pub fn from_file(name: impl Into<String>, file: &File) -> Result<Self, Error> {
+        let name = name.into();
+        let size = file.metadata().map_or(0, |metadata| metadata.len().min(limits::BYTES));
+        limits::check_memory(0, 2 * size).map_err(|problem| Fault::from(problem).in_file(&name))?;
         Ok(Self { permissions: file_permissions(file), ..Self::from_reader(name, file)? })
     }
 

@@ -10,7 +10,7 @@ use edgecp_eval::{Cell, Metrics};
 use edgecp_method::{Alpha, Interval};
 use wait4::Wait4;
 
-use super::{Case, is_blank, quality, rounded};
+use super::{Case, EDGES, is_blank, quality, rounded};
 
 pub const HEAD: [&str; 8] =
     ["Graph", "Edges", "Flags", "Seconds", "µs per edge", "Peak MB", "Coverage", "Width"];
@@ -28,26 +28,32 @@ pub fn build() -> Result<PathBuf> {
 pub fn measure(words: &[OsString]) -> Result<()> {
     let (program, arguments) = words.split_first().context("no command was given")?;
     let start = Instant::now();
-    let used = Command::new(program).args(arguments).stderr(Stdio::null()).spawn()?.wait4()?;
+    let used = Command::new(program)
+        .args(arguments)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?
+        .wait4()?;
     ensure!(used.status.success(), "{words:?} failed");
     println!("[{}, {}]", start.elapsed().as_secs_f64(), used.rusage.maxrss);
     Ok(())
 }
 
-pub fn row(binary: &Path, case: &Case, flags: &[&str]) -> Result<Vec<Cell>> {
-    let output = case.file.with_file_name("answers.csv");
+/// The seconds and the peak bytes of the command with some arguments, in a folder.
+pub fn time(binary: &Path, arguments: &[&str], folder: &Path) -> Result<[f64; 2]> {
     let mut command = Command::new(std::env::current_exe()?);
-    command
-        .args(["measure", "--"])
-        .arg(binary)
-        .arg("predict")
-        .arg(&case.file)
-        .arg("--output")
-        .arg(&output);
-    let measured = command.args(case.kind_flag()).args(flags).stderr(Stdio::inherit()).output()?;
-    let [seconds, bytes]: [f64; 2] =
-        serde_json::from_slice(&measured.stdout).context("the command failed")?;
+    command.args(["measure", "--"]).arg(binary).args(arguments).current_dir(folder);
+    let printed = command.stderr(Stdio::inherit()).output()?.stdout;
+    serde_json::from_slice(&printed).context("the command failed")
+}
 
+pub fn row(binary: &Path, case: &Case, flags: &[&str]) -> Result<Vec<Cell>> {
+    let kind_flag = case.kind_flag();
+    let mut arguments = vec!["predict", EDGES, "--output", "answers.csv"];
+    arguments.extend(kind_flag.as_deref().iter().chain(flags));
+    let [seconds, bytes] = time(binary, &arguments, &case.file.with_file_name(""))?;
+
+    let output = case.file.with_file_name("answers.csv");
     let intervals: Result<Vec<Interval>, _> =
         csv::Reader::from_path(&output)?.into_deserialize().collect();
     let intervals = intervals.context("cannot read the answers")?;

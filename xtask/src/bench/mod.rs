@@ -1,6 +1,8 @@
 //! Times the command and the library on generated graphs.
 
 mod command;
+mod features;
+mod inputs;
 mod kernels;
 mod library;
 
@@ -20,6 +22,7 @@ pub use command::measure;
 use crate::{docs, in_project};
 
 const MARKS: [&str; 2] = ["<!-- cargo xtask bench: start -->", "<!-- cargo xtask bench: end -->"];
+const EDGES: &str = "edges.csv";
 const MILLION: usize = 1_000_000;
 
 #[derive(Debug, clap::Args)]
@@ -27,6 +30,9 @@ pub struct Flags {
     /// Use graphs a twentieth of the size, and leave docs/performance.md as it is
     #[arg(long)]
     quick: bool,
+    /// A Python with edgecp and pandas installed; without it, Python is not timed
+    #[arg(long, value_name = "PROGRAM")]
+    python: Option<PathBuf>,
 }
 
 /// A generated graph, and its file with every fifth weight blank.
@@ -43,7 +49,7 @@ fn is_blank(row: usize) -> bool {
 impl Case {
     fn new(name: &'static str, shape: Shape, edges: usize, folder: &Path) -> Result<Self> {
         note(format_args!("{name}, {edges} edges"));
-        let (graph, file) = (shape.generate(edges, 1), folder.join("edges.csv"));
+        let (graph, file) = (shape.generate(edges, 1), folder.join(EDGES));
         graph.write_csv(BufWriter::new(File::create(&file)?), is_blank)?;
         Ok(Self { name, graph, file })
     }
@@ -87,6 +93,10 @@ pub fn run(flags: &Flags) -> Result<()> {
         ("`edgecp predict`, whole process", Table::new(command::HEAD, 1, commands)),
         ("The library, stage by stage, in seconds", Table::new(library::head(), 1, stages)),
     ];
+    let python = flags.python.as_deref().map(std::path::absolute).transpose()?;
+    let jobs =
+        features::table(&binary, python.as_deref(), [2000, sized(MILLION / 4)], folder.path())?;
+    tables.push(("Each job through each front end, in seconds", jobs));
     tables.extend(extras);
     tables.push(("Dense kernels, on one core", kernels::table()));
     let sections =

@@ -4,6 +4,8 @@ mod answers;
 mod decisions;
 mod files;
 mod outputs;
+#[cfg(unix)]
+mod tour;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -10,7 +10,7 @@ use edgecp_method::{Arrays, Error, Progress, Settings};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::lanes::{Lanes, lane_of};
+use super::lanes::{Lanes, RoughLanes, lane_of};
 use crate::adjacency::Adjacency;
 
 /// A sweep's time grows with the square of the rank.
@@ -41,6 +41,8 @@ const HELD_SWEEPS: usize = 3;
 /// Each node moves this much past its solution, except in the first sweep and the last two. On
 /// large sparse graphs that halves the sweeps that the factors need to agree across the graph.
 const OVERSHOOT: f32 = 0.8;
+/// So many vectors of one side, about 20 MB, stay in a large cache.
+const CACHED_VECTORS: usize = 300_000;
 /// Nodes for one task of the thread pool.
 const BLOCK: usize = 128;
 
@@ -54,7 +56,7 @@ pub(crate) struct Factors {
 /// One side while it is fitted.
 struct Side {
     means: Vec<Lanes>,
-    variances: Vec<Lanes>,
+    variances: Vec<RoughLanes>,
     /// The prior variance of the bias and of each factor.
     priors: Vec<Lanes>,
 }
@@ -99,7 +101,7 @@ impl Factors {
         // On a large graph even filling these takes a while.
         let side = |means| {
             settings.progress.check()?;
-            let variances = vec![Lanes::ZERO; nodes * width];
+            let variances = vec![RoughLanes::default(); nodes * width];
             settings.progress.check()?;
             Ok::<_, Error>(Side {
                 means,
@@ -172,6 +174,18 @@ impl Factors {
 }
 
 impl Side {
+    /// Brings some nodes into the cache. In a loop that does nothing else, the waits for them overlap.
+    #[inline(always)]
+    fn fetch(&self, nodes: impl Iterator<Item = u32>) {
+        let width = self.priors.len();
+        let mut bits = 0;
+        for start in nodes.map(|node| node as usize * width) {
+            self.means[start..][..width].iter().for_each(|lanes| bits ^= lanes.0[0].to_bits());
+            self.variances[start..][..width].iter().for_each(|lanes| bits ^= u32::from(lanes.0[0]));
+        }
+        std::hint::black_box(bits);
+    }
+
     /// Solves for each node from its edges in `direction`, and returns the noise's variance.
     fn update(
         &mut self,
@@ -187,22 +201,23 @@ impl Side {
             .means
             .par_chunks_mut(BLOCK * width)
             .zip(self.variances.par_chunks_mut(BLOCK * width));
-        let solve_block = |(block, (means, variances)): (usize, (&mut [Lanes], &mut [Lanes]))| {
-            progress.check()?;
-            let mut totals = Totals::default();
-            let mut system = System::default();
-            let rows = means.chunks_mut(width).zip(variances.chunks_mut(width));
-            vectorized(
-                #[inline(always)]
-                || {
-                    for (node, (means, variances)) in ((block * BLOCK) as u32..).zip(rows) {
-                        system.collect(node, other, adjacency, direction);
-                        system.solve(means, variances, priors, noise, overshoot, &mut totals);
-                    }
-                },
-            );
-            Ok(totals)
-        };
+        let solve_block =
+            |(block, (means, variances)): (usize, (&mut [Lanes], &mut [RoughLanes]))| {
+                progress.check()?;
+                let mut totals = Totals::default();
+                let mut system = System::default();
+                let rows = means.chunks_mut(width).zip(variances.chunks_mut(width));
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        for (node, (means, variances)) in ((block * BLOCK) as u32..).zip(rows) {
+                            system.collect(node, other, adjacency, direction);
+                            system.solve(means, variances, priors, noise, overshoot, &mut totals);
+                        }
+                    },
+                );
+                Ok(totals)
+            };
         let parts = blocks.enumerate().map(solve_block).collect::<Result<Vec<_>, Error>>()?;
         let total =
             |of: &dyn Fn(&Totals) -> Lanes| parts.iter().map(of).fold(Lanes::ZERO, |a, b| a + b);
@@ -237,6 +252,14 @@ impl System {
             self.moments[slot] = Lanes::ZERO;
         }
         self.squares = Lanes::ZERO;
+        if other.means.len() > CACHED_VECTORS {
+            other.fetch(
+                adjacency
+                    .around(node)
+                    .filter(|(_, link)| link.scaled_weights[direction].is_finite())
+                    .map(|(other, _)| other),
+            );
+        }
         for (neighbour, link) in adjacency.around(node) {
             let scaled = link.scaled_weights[direction];
             if !scaled.is_finite() {
@@ -247,7 +270,7 @@ impl System {
             let variances = &other.variances[start..][..width];
             let sees = Lanes::seeing(node, neighbour);
             let rest = sees * (Lanes::splat(scaled) - means[0]);
-            self.squares += rest * rest + sees * variances[0];
+            self.squares += rest * rest + sees * variances[0].widened();
             self.gram[0][0] += sees;
             self.moments[0] += rest;
             for slot in 1..width {
@@ -258,7 +281,7 @@ impl System {
                 for earlier in 1..slot {
                     row[earlier] += factor * means[earlier];
                 }
-                row[slot] += factor * factor + sees * variances[slot];
+                row[slot] += factor * factor + sees * variances[slot].widened();
             }
         }
     }
@@ -268,7 +291,7 @@ impl System {
     fn solve(
         &self,
         means: &mut [Lanes],
-        variances: &mut [Lanes],
+        variances: &mut [RoughLanes],
         priors: &[Lanes],
         noise: Lanes,
         overshoot: f32,
@@ -284,7 +307,7 @@ impl System {
             }
             let inverse = Lanes::splat(1.0) / (self.gram[slot][slot] + noise / priors[slot]);
             means[slot] = rest * inverse;
-            variances[slot] = noise * inverse;
+            variances[slot] = RoughLanes::of(noise * inverse);
         }
         for (mean, &before) in means.iter_mut().zip(&before) {
             *mean = (*mean + (*mean - before) * Lanes::splat(overshoot))
@@ -295,7 +318,7 @@ impl System {
         totals.nodes += present;
         totals.squared_error += self.squares;
         for slot in 0..width {
-            let second = means[slot] * means[slot] + variances[slot];
+            let second = means[slot] * means[slot] + variances[slot].widened();
             let mut cross = Lanes::ZERO - self.moments[slot];
             for (&product, &earlier) in self.gram[slot].iter().zip(&means[..slot]) {
                 cross += product * earlier;

@@ -8,6 +8,31 @@ use edgecp_linalg::LANES;
 #[repr(align(64))]
 pub(crate) struct Lanes(pub [f32; LANES]);
 
+/// The upper halves of some lanes' bits, which keep two decimal digits in half of the memory.
+#[derive(Debug, Clone, Copy, Default)]
+#[repr(align(32))]
+pub(crate) struct RoughLanes(pub [u16; LANES]);
+
+impl RoughLanes {
+    #[inline(always)]
+    pub fn of(lanes: Lanes) -> Self {
+        let mut halves = [0; LANES];
+        for (half, value) in halves.iter_mut().zip(lanes.0) {
+            *half = (value.to_bits() >> u16::BITS) as u16;
+        }
+        Self(halves)
+    }
+
+    #[inline(always)]
+    pub fn widened(self) -> Lanes {
+        let mut lanes = Lanes::ZERO;
+        for (value, half) in lanes.0.iter_mut().zip(self.0) {
+            *value = f32::from_bits(u32::from(half) << u16::BITS);
+        }
+        lanes
+    }
+}
+
 /// The lane that leaves out the weights between two nodes, in both directions. It is the top
 /// four bits of a hash of the pair, and stored models depend on it.
 #[inline(always)]

@@ -172,6 +172,12 @@ impl Calibrated {
         for (row, peers) in peers.into_iter().enumerate() {
             peers.into_iter().for_each(|peers| rows_by_peers.entry(peers).or_default().push(row));
         }
+        // In the graph's order, where one pair's surroundings are still in cache for the next.
+        for rows in rows_by_peers.values_mut() {
+            let mut keyed: Vec<_> = rows.iter().map(|&row| (questions[row].ends, row)).collect();
+            keyed.par_sort_unstable();
+            *rows = keyed.into_iter().map(|(_, row)| row).collect();
+        }
         (standings, rows_by_peers)
     }
 

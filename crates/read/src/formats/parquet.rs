@@ -46,7 +46,9 @@ fn check(metadata: &ArrowReaderMetadata) -> Result<(), Problem> {
     let width = metadata.schema().fields().len();
     limits::check_columns(width)?;
     let rows = groups.iter().map(|group| group.num_rows() as u64).fold(0, u64::saturating_add);
-    limits::check("cells", rows.saturating_mul(width as u64), limits::DECLARED)?;
+    let cells = rows.saturating_mul(width as u64);
+    limits::check("cells", cells, limits::DECLARED)?;
+    limits::check_memory(rows, cells * size_of::<f64>() as u64)?;
     let mut codecs = groups.iter().flat_map(|group| group.columns()).map(|part| part.compression());
     if codecs.any(|codec| matches!(codec, Compression::BROTLI(_) | Compression::LZO)) {
         let advice = "write it with Snappy, zstd, gzip or LZ4";

@@ -30,6 +30,9 @@ pub(crate) fn parse(
     purpose: Purpose,
     options: &ReadOptions,
 ) -> Result<Document, Fault> {
+    if let Content::Text(Syntax::Delimited | Syntax::MatrixMarket, text) = &source.content {
+        limits::check_memory(text.matches('\n').count() as u64, text.len() as u64)?;
+    }
     let mut document = match &source.content {
         Content::Text(Syntax::Delimited, text) => text::parse(text, purpose, options)?,
         Content::Text(Syntax::MatrixMarket, text) => matrix_market::parse(text)?,
