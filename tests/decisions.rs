@@ -83,15 +83,15 @@ fn chances_are_calibrated_and_a_selection_keeps_its_rate() {
                     .map(|(passes, _)| !passes)
                     .collect();
                 let bias = chances.iter().sum::<f64>() / truth.len() as f64 - share(passes());
-                assert!(
-                    wrong.len() > 50 && bias.abs() < 0.05,
-                    "{shape:?}: {}, {bias}",
-                    wrong.len()
-                );
-                share(wrong.into_iter())
+                assert!(wrong.len() > 50, "{shape:?}: {}", wrong.len());
+                [share(wrong.into_iter()), bias]
             })
         };
-        let rate = (0..6).map(trial).sum::<f64>() / 6.0;
+        let trials: Vec<_> = (0..6).map(trial).collect();
+        let [rate, bias] =
+            [0, 1].map(|figure| trials.iter().map(|trial| trial[figure]).sum::<f64>() / 6.0);
+        // One trial's bias has a deviation of 0.023 by sampling alone.
+        assert!(bias.abs() < 0.025, "{shape:?}: {bias}");
         assert!((0.06..0.125).contains(&rate), "{shape:?}: {rate}");
     }
 }
