@@ -50,6 +50,25 @@ fn attributes_with_gaps_narrow_the_intervals() {
 }
 
 #[test]
+fn a_trend_beyond_the_known_attributes_gets_room_on_both_sides() {
+    let row = |row: usize| {
+        let size = (row * 37 % 1000) as f64 / 100.0;
+        let weight = size.powi(3) + (row % 7) as f64;
+        let known = if size < 9.0 { weight.to_string() } else { String::new() };
+        (
+            format!("{},{},{known},{size}\n", row % 50, 50 + row / 50),
+            (size >= 9.0).then_some(weight),
+        )
+    };
+    let (lines, truth): (String, Vec<_>) = (0..3000).map(row).unzip();
+    let data = crate::graph_of(&format!("source,target,weight,size\n{lines}"), None);
+    let model = Model::fit(&data, &Options::default()).unwrap();
+    let truth: Vec<_> = truth.into_iter().flatten().collect();
+    let covered = coverage(&model.predict_blanks().unwrap(), &truth);
+    assert!(covered > 0.85, "{covered}");
+}
+
+#[test]
 fn an_attribute_that_the_blanks_lack_is_left_out() {
     let model = Model::fit(&star(|row| !every_fifth(row)), &Options::default()).unwrap();
     assert!(model.left_out() == ["size"] && covering_width(&model) > 60.0);

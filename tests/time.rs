@@ -225,6 +225,8 @@ fn the_papers_methods_take_one_row_for_each_pair() {
     rows.retain(|row| u64::from(row.period) == key(row) % 40);
     let (data, truth) = graph(&rows, |row| is_drawn(key(row)));
     assert_eq!(Model::fit(&data, &options).unwrap().predict_blanks().unwrap().len(), truth.len());
+    let (later, _) = edgecp::next_periods(&data, 1).unwrap();
+    assert!(matches!(Model::fit_for(&data, &later, &options), Err(Error::OneRowForEachPair(_))));
 }
 
 /// Each pair has one row, the weights rise with the years, and the last two years are blank.

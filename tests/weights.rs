@@ -121,6 +121,19 @@ fn one_absurd_weight_spoils_few_intervals() {
     );
 }
 
+#[test]
+fn a_few_wild_weights_do_not_squash_the_papers_networks() {
+    let width = |outlier: f64, method| {
+        let mut graph = with_weights(4000, |weight| weight);
+        [1, 2, 3, 4, 6].into_iter().for_each(|row| graph.rows[row].2 = outlier);
+        crate::mean_width(&fit(&graph, method).predict_blanks().unwrap())
+    };
+    for method in ["edge-cp", "cqr"] {
+        let [wild, tame] = [1e9, 1.0].map(|outlier| width(outlier, method));
+        assert!(wild < 1.5 * tame, "{method}: {wild} {tame}");
+    }
+}
+
 /// Normalising by a degree of zero gives an infinite output.
 #[test]
 fn isolated_nodes_and_self_loops_get_finite_answers() {

@@ -6,10 +6,10 @@
 use edgecp_conformal::Alpha;
 use edgecp_kernels::Parameters;
 use edgecp_method::{Coverage, Error, Fold, Forecaster, Method, Origin, Training, Tuning};
-use edgecp_models::{EdgeNetwork, Targets};
+use edgecp_models::{BAND_OUTPUTS, EdgeNetwork, Targets};
 use edgecp_train::train_early_stopping;
 
-use crate::line_model::{LineModel, OUTPUTS, band_objective, schedule};
+use crate::band_model::{BandModel, band_objective, schedule};
 
 /// λ, in units of the weights' spread. More would favour narrow bands over staying near the base's.
 const SIZE_WEIGHT: f32 = 1.0;
@@ -24,7 +24,7 @@ pub const CF_GNN: Method = Method {
 };
 
 fn train(training: &Training, half: &Fold) -> Result<Box<dyn Forecaster>, Error> {
-    let base = training.shared(LineModel::train)?;
+    let base = training.shared(BandModel::train)?;
     let scale = base.scale;
     let frozen = base.outputs(None)?;
     training.settings.progress.check()?;
@@ -32,13 +32,14 @@ fn train(training: &Training, half: &Fold) -> Result<Box<dyn Forecaster>, Error>
     let objective = band_objective(training);
     let warm = network.fit(training, scale, objective, schedule("warming up CF-GNN", training))?;
 
-    let [half, validation] = [half, &training.validation].map(|fold| Targets::of(fold, scale));
+    let [half, validation] =
+        [half, &training.validation].map(|fold| Targets::of(fold, scale).tamed(training));
     let settings = &training.settings;
     // The base's loss is taken on the edges of `fit`, and the correction's on those of `sized`.
     let loss = |parameters: &Parameters, fit: &Targets, sized: &Targets, noise| {
         let edges = [&fit.edges[..], &sized.edges].concat();
         network.loss(parameters, &edges, noise, |outputs, gradient| {
-            let (for_fit, for_size) = outputs.split_at(OUTPUTS * fit.edges.len());
+            let (for_fit, for_size) = outputs.split_at(BAND_OUTPUTS * fit.edges.len());
             let (fit_gradient, size_gradient) = gradient.split_at_mut(for_fit.len());
             objective.accumulate(for_fit, &fit.values, fit_gradient)
                 + correction_loss(for_size, sized, &frozen, settings.alpha, size_gradient)
@@ -49,12 +50,12 @@ fn train(training: &Training, half: &Fold) -> Result<Box<dyn Forecaster>, Error>
         schedule("training CF-GNN", training),
         settings,
         |parameters, batch| {
-            let fit = Targets::of_batch(&training.fit, batch, scale);
+            let fit = Targets::of_batch(&training.fit, batch, scale).tamed(training);
             loss(parameters, &fit, &half, Some(batch.noise))
         },
         |parameters| loss(parameters, &validation, &validation, None),
     )?;
-    crate::cqr::forecaster(&LineModel { network, parameters, scale })
+    crate::cqr::forecaster(&BandModel { network, parameters, scale })
 }
 
 /// The size loss and the distance from the base. The derivative is added to `gradient`.
@@ -65,13 +66,13 @@ fn correction_loss(
     alpha: Alpha,
     gradient: &mut [f32],
 ) -> f32 {
-    let rows = outputs.as_chunks::<OUTPUTS>().0;
-    let slopes = gradient.as_chunks_mut::<OUTPUTS>().0;
+    let rows = outputs.as_chunks::<BAND_OUTPUTS>().0;
+    let slopes = gradient.as_chunks_mut::<BAND_OUTPUTS>().0;
     let per_row = (rows.len() as f32).recip();
     let mut total = 0.0;
     for ((row, slopes), &edge) in rows.iter().zip(slopes.iter_mut()).zip(&targets.edges) {
         for (output, sign) in [(1, -1.0), (2, 1.0)] {
-            let drift = row[output] - base[OUTPUTS * edge as usize + output];
+            let drift = row[output] - base[BAND_OUTPUTS * edge as usize + output];
             total += f64::from(SIZE_WEIGHT * sign * row[output] + drift * drift);
             slopes[output] += (SIZE_WEIGHT * sign + 2.0 * drift) * per_row;
         }

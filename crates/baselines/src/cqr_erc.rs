@@ -5,7 +5,7 @@ use edgecp_graph::Question;
 use edgecp_method::{Coverage, Error, Forecaster, Method, Origin, Tuning};
 use edgecp_models::PairModel;
 
-use crate::line_model::{band_objective, schedule};
+use crate::band_model::{band_objective, schedule};
 
 /// The least width that a score is divided by, as a share of the weights' spread. Quantiles that
 /// meet or cross would otherwise give scores without bound.

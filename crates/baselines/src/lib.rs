@@ -1,7 +1,7 @@
 //! The paper's baselines, each a [`Method`](edgecp_method::Method).
 //!
 //! [`VANILLA`] and [`CQR_ERC`] run on the graph. [`CQR`], [`CF_GNN`] and [`MC_DROPOUT`] share one
-//! GCN on its line graph.
+//! network, which on the paper's inputs is a GCN on the line graph.
 //!
 //! ```
 //! use edgecp_baselines::CQR;
@@ -16,10 +16,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod band_model;
 mod cf_gnn;
 mod cqr;
 mod cqr_erc;
-mod line_model;
 mod mc_dropout;
 mod vanilla;
 

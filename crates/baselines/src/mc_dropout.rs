@@ -3,10 +3,11 @@
 use edgecp_conformal::Ladder;
 use edgecp_graph::generator;
 use edgecp_method::{Coverage, Error, Fold, Forecaster, Method, Origin, Training, Tuning};
+use edgecp_models::BAND_OUTPUTS;
 use rand::RngExt;
 use rayon::prelude::*;
 
-use crate::line_model::{EdgeBands, LineModel, OUTPUTS};
+use crate::band_model::{BandModel, EdgeBands};
 
 /// Edges for one task of the thread pool, and between two checks for cancellation.
 const BLOCK: usize = 1024;
@@ -23,14 +24,16 @@ pub const MC_DROPOUT: Method = Method {
 };
 
 fn train(training: &Training, _: &Fold) -> Result<Box<dyn Forecaster>, Error> {
-    let model = training.shared(LineModel::train)?;
+    let model = training.shared(BandModel::train)?;
     let settings = &training.settings;
     let mut random = generator(settings.seed, "dropout passes");
     let mut passes: Vec<Vec<f32>> = Vec::new();
     for pass in 0..PASSES {
         settings.progress.report("sampling dropout", pass, PASSES);
         settings.progress.check()?;
-        passes.push(model.outputs(Some(random.random()))?.into_iter().step_by(OUTPUTS).collect());
+        passes.push(
+            model.outputs(Some(random.random()))?.into_iter().step_by(BAND_OUTPUTS).collect(),
+        );
     }
     let tail = settings.alpha.get() as f32 / 2.0;
     let summary = |edge: usize| {
@@ -44,7 +47,7 @@ fn train(training: &Training, _: &Fold) -> Result<Box<dyn Forecaster>, Error> {
         };
         [draws.iter().sum::<f32>() / PASSES as f32, quantile(tail), quantile(1.0 - tail)]
     };
-    let mut rows = vec![[0.0; OUTPUTS]; training.graph.edge_count()];
+    let mut rows = vec![[0.0; BAND_OUTPUTS]; training.graph.edge_count()];
     rows.par_chunks_mut(BLOCK).enumerate().try_for_each(|(block, rows)| {
         (block * BLOCK..).zip(rows).for_each(|(edge, row)| *row = summary(edge));
         settings.progress.check()

@@ -190,7 +190,7 @@ pub struct Choice {
 
 #[derive(Debug, Args)]
 pub struct Training {
-    /// The share of intervals that may miss [default: 0.1; with --model, what it was fitted for]
+    /// The share of intervals that may miss [default: 0.1, or a saved model's own]
     #[arg(long, value_name = "A", allow_negative_numbers = true)]
     pub alpha: Option<f64>,
     /// The seed, which fixes every result

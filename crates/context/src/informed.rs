@@ -3,7 +3,7 @@
 //! Whatever rests on weights is kept for each lane, and a version of the inputs is one lane.
 
 use edgecp_graph::{Graph, Kind};
-use edgecp_method::{Error, NodeInputs, Training};
+use edgecp_method::{Error, NodeInputs, Settings, Training};
 use edgecp_train::Encoding;
 use rayon::prelude::*;
 
@@ -12,6 +12,7 @@ use crate::effort::Effort;
 use crate::fields::{Factors, Lanes, Positions, lane_of};
 use crate::model::{scale_for, scaled_weights};
 use crate::nodes::NodeTable;
+use crate::transform::Transform;
 
 /// Means are drawn towards zero by this many made-up weights.
 const PRIOR_COUNT: f32 = 0.5;
@@ -40,12 +41,28 @@ pub fn inform(training: &Training) -> Result<Box<dyn NodeInputs>, Error> {
     let Training { graph, fit, settings, .. } = training;
     settings.progress.report("describing nodes", 0, 1);
     let (_, transform) = scale_for(fit.weights.clone(), false)?;
-    let weights = scaled_weights(graph, fit.iter(), &transform)?;
-    let adjacency = weighted_adjacency(graph, &weights);
+    let mut weights = scaled_weights(graph, fit.iter(), &transform)?;
+    if training.has_questions() {
+        return describe(graph, &weights, &transform, settings);
+    }
+    // A new pair is no part of the structure, so neither may the edges be that calibrate it.
+    let fitted: Vec<_> =
+        (0..).zip(&weights).filter(|own| !own.1.is_nan()).map(|own| own.0).collect();
+    weights.retain(|weight| !weight.is_nan());
+    describe(&graph.bare(&fitted), &weights, &transform, settings)
+}
+
+fn describe(
+    graph: &Graph,
+    weights: &[f32],
+    transform: &Transform,
+    settings: &Settings,
+) -> Result<Box<dyn NodeInputs>, Error> {
+    let adjacency = weighted_adjacency(graph, weights);
     let nodes = || (0..graph.node_count() as u32).into_par_iter();
 
     let overlaps = overlaps(graph, &adjacency, &settings.progress)?;
-    let table = NodeTable::new(graph, &weights);
+    let table = NodeTable::new(graph, weights);
     let encodings: Vec<_> = table.columns(graph).iter().map(Encoding::of).collect();
     let fixed = |node: u32| {
         let mut inputs = structure(node, &adjacency, &overlaps).to_vec();
@@ -58,12 +75,13 @@ pub fn inform(training: &Training) -> Result<Box<dyn NodeInputs>, Error> {
     let summaries: Vec<Vec<_>> = directions(graph)
         .map(|direction| nodes().map(|node| summary(node, &adjacency, direction)).collect())
         .collect();
+    // In a directed graph, of the neighbours' leaving edges.
     let further = |node: u32| {
         let means = adjacency.around(node).map(|(other, _)| summaries[0][other as usize][MEAN]);
         means.fold(Lanes::ZERO, |sum, mean| sum + mean) / Lanes::splat(degree(node, &adjacency))
     };
-    let positions = Positions::suit(graph, &adjacency, &weights, &transform)
-        .then(|| Positions::fit(graph, &weights, &transform, settings));
+    let positions = Positions::suit(graph, &adjacency, weights, transform)
+        .then(|| Positions::fit(graph, weights, transform, settings));
     Ok(Box::new(Informed {
         fixed: nodes().map(fixed).collect(),
         further: nodes().map(further).collect(),
@@ -160,7 +178,7 @@ impl NodeInputs for Informed {
 #[cfg(test)]
 mod tests {
     use edgecp_graph::{Split, WeightedGraph};
-    use edgecp_method::{Folds, Settings};
+    use edgecp_method::Folds;
     use edgecp_synthetic::Shape;
 
     use super::*;

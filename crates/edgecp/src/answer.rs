@@ -9,7 +9,7 @@ use edgecp_method::{Doubt, Guarantee, Interval, Reply};
 pub enum Basis {
     /// A blank edge of the graph.
     Blank,
-    /// An edge whose weight the model was given. It is answered without that weight.
+    /// An edge whose weight the model was given. It may have trained on that, so [`audit`](crate::audit()) such edges instead.
     Known,
     /// Two nodes of the graph with no edge between them, described as if they had one.
     NewPair,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use edgecp_graph::{Attribute, Graph, Timeline};
 use edgecp_method::Doubt;
 
+use crate::methods::GENERAL;
 use crate::screen::LeftOut;
 use crate::{Answer, Basis, Model, Verdict};
 
@@ -24,8 +25,17 @@ impl Model {
         let mut caveats = of_columns(&self.left_out);
         let adapted = if self.is_split_by_user() { UNLIKE_SPLIT } else { ADAPTED };
         caveats.extend(of_predictions(self.graph()));
+        caveats.extend(self.of_unused_attributes());
         caveats.extend(self.is_adapted().then(|| adapted.into()));
         caveats
+    }
+
+    /// The paper's methods know an edge only by its ends.
+    fn of_unused_attributes(&self) -> Option<String> {
+        let method = self.method();
+        let is_unused = !GENERAL.contains(&method) && !self.graph().edge_attributes().is_empty();
+        is_unused
+            .then(|| format!("{method} uses no edge attribute or time; the method context does"))
     }
 
     /// The columns that these pairs are answered without, because they give known weights away.
@@ -53,7 +63,7 @@ impl Model {
             of_doubts(self.graph(), answers.iter().filter_map(|a| a.doubt), "answers");
         let known = answers.iter().filter(|answer| answer.basis == Basis::Known).count();
         caveats.extend((known > 0).then(|| {
-            format!("pairs that have a known weight, and are answered without it: {known}")
+            format!("{known} of the pairs have a known weight, which the model may have trained on; an audit judges those fairly")
         }));
         caveats
     }

@@ -38,7 +38,7 @@ pub enum Error {
     NotSavable(String),
     /// A method that knows no time was given a pair at several times.
     #[error(
-        "{0} takes one row for each pair, but this graph has a pair at several times; use the method context, or one time's rows"
+        "{0} takes one row for each pair, but a pair is given or asked for at several times; use the method context, or one time's rows"
     )]
     OneRowForEachPair(&'static str),
     /// Something was asked that only a graph over time can give.

@@ -27,6 +27,7 @@ mod caveats;
 mod decisions;
 mod error;
 mod evaluate;
+mod folds;
 mod methods;
 mod model;
 pub mod names;

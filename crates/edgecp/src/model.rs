@@ -74,6 +74,7 @@ impl Model {
 
     /// Fits the parts that the blanks need, or if there are none the one that the first pair does.
     pub(crate) fn fitted_for(self, pairs: &Pairs) -> Result<Self, Error> {
+        self.refuse_second_times(pairs)?;
         let mut times: Vec<_> =
             self.blanks().iter().map(|blank| self.data.graph().time_of(blank.edge)).collect();
         if times.is_empty() {

@@ -1,12 +1,15 @@
 //! A model's answers.
 
 use edgecp_graph::{Blank, Question, Questions};
-use edgecp_method::{Asks, Calibrated, Decision, Reply, Standing};
+use edgecp_method::{Asks, Calibrated, Decision, Guarantee, Reply};
 use edgecp_read::Pairs;
 use rayon::prelude::*;
 
 use crate::screen::{LEAST_QUESTIONS, LeftOut, refuse_fitted};
 use crate::{Answer, Basis, Decided, Error, Model, Tense, asking};
+
+/// Pairs that are answered together. More would take more memory, and fewer would share less of the graph in cache.
+const BATCH: usize = 1 << 20;
 
 /// Answers, and a decision for each if any was asked for.
 type Answered<'a> = (Vec<Answer<'a>>, Vec<Decision>);
@@ -33,7 +36,12 @@ impl Model {
         let (mut answers, mut decisions) =
             if with_blanks { self.answer_blanks(&asked.asks)? } else { Default::default() };
         let (more_answers, more_decisions) = self.answer_pairs(pairs, &asked.asks)?;
-        answers.extend(more_answers);
+        // Appending to nothing would copy them all.
+        if answers.is_empty() {
+            answers = more_answers;
+        } else {
+            answers.extend(more_answers);
+        }
         decisions.extend(more_decisions);
         Ok(asked.join(answers, &decisions))
     }
@@ -68,7 +76,24 @@ impl Model {
 
     /// A question for each pair.
     pub(crate) fn questions_about(&self, pairs: &Pairs) -> Result<Questions, Error> {
+        self.refuse_second_times(pairs)?;
         Ok(asking::questions(self.graph(), pairs, &self.giveaways_in(pairs)?.names))
+    }
+
+    /// A method that knows no time would take an edge at another time for the edge itself.
+    pub(crate) fn refuse_second_times(&self, pairs: &Pairs) -> Result<(), Error> {
+        let Some(timeline) = self.timeline().filter(|_| self.graph().timeline().is_none()) else {
+            return Ok(());
+        };
+        // For such a method the time is the last attribute.
+        let is_second = |question: Question| match (question.edge, question.attributes.last()) {
+            (Some(edge), Some(&time)) => time != timeline.times()[edge as usize],
+            _ => false,
+        };
+        if asking::questions(self.graph(), pairs, &[]).iter().any(is_second) {
+            return Err(Error::OneRowForEachPair(self.method()));
+        }
+        Ok(())
     }
 
     fn answer_pairs<'a>(&self, pairs: &'a Pairs, asks: &Asks) -> Result<Answered<'a>, Error> {
@@ -76,23 +101,31 @@ impl Model {
             refuse_fitted(&self.seen, pairs, &self.options)?;
         }
         let questions = self.questions_about(pairs)?;
-        let questions = questions.to_vec();
-        let mut replies = self.replies(&questions, asks)?;
-        let answer = |((ids, question), reply): ((&'a [String; 2], &Question), &mut Reply)| {
-            let basis = self.basis(question);
-            if reply.standing == Standing::Exact
-                && (basis != Basis::Blank || !self.is_as_listed(question))
-            {
-                reply.standing = Standing::Approximate;
-            }
-            let time = self.graph().timeline().map(|timeline| timeline.time(question.time));
-            Answer::new(ids.each_ref().map(String::as_str), time, reply, basis)
-        };
-        let answers = pairs.ids.iter().zip(&questions).zip(&mut replies).map(answer).collect();
-        Ok((
-            answers,
-            replies.into_iter().filter_map(|reply| reply.decision.map(|own| *own)).collect(),
-        ))
+        let mut remaining = questions.iter();
+        let (mut answers, mut decisions) = (Vec::with_capacity(questions.len()), Vec::new());
+        for ids in pairs.ids.chunks(BATCH) {
+            let batch: Vec<_> = remaining.by_ref().take(BATCH).collect();
+            let replies = self.replies(&batch, asks)?;
+            let asked = ids.par_iter().zip(&batch).zip(&replies);
+            answers.par_extend(
+                asked.map(|((ids, question), reply)| self.answer(ids, question, reply)),
+            );
+            decisions
+                .extend(replies.into_iter().filter_map(|reply| reply.decision.map(|own| *own)));
+        }
+        Ok((answers, decisions))
+    }
+
+    /// A pair's guarantee is exact only if it is one of the graph's blanks, as that was listed.
+    fn answer<'a>(&self, ids: &'a [String; 2], question: &Question, reply: &Reply) -> Answer<'a> {
+        let basis = self.basis(question);
+        let time = self.graph().timeline().map(|timeline| timeline.time(question.time));
+        let mut answer = Answer::new(ids.each_ref().map(String::as_str), time, reply, basis);
+        let is_own_blank = basis == Basis::Blank && self.is_as_listed(question);
+        if answer.guarantee == Guarantee::Exact && !is_own_blank {
+            answer.guarantee = Guarantee::Approximate;
+        }
+        answer
     }
 
     fn replies(&self, questions: &[Question], asks: &Asks) -> Result<Vec<Reply>, Error> {

@@ -121,14 +121,19 @@ impl Questions {
 
     /// The questions in order.
     pub fn to_vec(&self) -> Vec<Question<'_>> {
+        self.iter().collect()
+    }
+
+    /// The same, one by one.
+    pub fn iter(&self) -> impl Iterator<Item = Question<'_>> {
         let width = self.attributes.len().checked_div(self.len()).unwrap_or(0);
-        let question = |(row, &(ends, edge)): (usize, _)| Question {
+        let question = move |(row, &(ends, edge)): (usize, _)| Question {
             ends,
             edge,
             time: self.times.get(row).copied().unwrap_or(f64::NAN),
             attributes: &self.attributes[row * width..][..width],
             newcomers: &self.newcomers,
         };
-        self.pairs.iter().enumerate().map(question).collect()
+        self.pairs.iter().enumerate().map(question)
     }
 }

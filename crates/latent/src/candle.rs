@@ -1,7 +1,7 @@
 //! Edge-CP and the bounds for a network that was built in candle.
 //!
 //! A decoder is its [`Linear`] layers in order, with a ReLU between each two. It takes two embeddings joined.
-//! Tensors may have any number type, and lie on any device.
+//! Pairs are integers. Other tensors may have any number type, and all may lie on any device.
 //!
 //! ```
 //! use candle_core::{Device, Tensor};
@@ -43,6 +43,9 @@ pub enum Error {
         /// Its shape.
         shape: Vec<usize>,
     },
+    /// The pairs are not of a type for whole numbers.
+    #[error("the pairs must hold nodes' numbers as integers, not as floats")]
+    FloatPairs,
     /// The layers do not fit together.
     #[error(transparent)]
     Layers(#[from] ShapeError),
@@ -128,6 +131,9 @@ pub fn to_mlp(decoder: &[Linear]) -> Result<Mlp, Error> {
 
 /// A number that no node can have stands for the last that it can, which is then refused.
 fn to_pairs(pairs: &Tensor) -> Result<Vec<[u32; 2]>, Error> {
+    if !pairs.dtype().is_int() {
+        return Err(Error::FloatPairs);
+    }
     let ends: Vec<i64> = rows("the pairs", pairs, 2)?;
     Ok(ends
         .as_chunks()

@@ -104,6 +104,11 @@ impl Training {
         [&self.fit.weights[..], &self.validation.weights].concat()
     }
 
+    /// Whether some edges of the graph are questions. If none is, all that will be asked is pairs that it lacks.
+    pub fn has_questions(&self) -> bool {
+        self.questions_are_drawn || self.is_blank.contains(&true)
+    }
+
     /// The model of type `T`, which `train` makes for the first method that asks for it.
     pub fn shared<T: Any + Send + Sync>(
         &self,

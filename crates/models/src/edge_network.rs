@@ -5,12 +5,12 @@ use std::sync::Arc;
 use candle_core::{Device, Tensor};
 use edgecp_graph::{Graph, generator};
 use edgecp_kernels::{Network, Parameters, Sparse, Step, Workspace};
-use edgecp_method::{Error, Fold, NodeInputs, Training};
+use edgecp_method::{Error, NodeInputs, Training};
 use edgecp_train::{Batch, Scale, Schedule, train_early_stopping, train_one_cycle};
 use rayon::prelude::*;
 
-use crate::Objective;
 use crate::schedule::informed_schedule;
+use crate::{Objective, Targets};
 
 /// The paper's width of every hidden layer and of the embeddings.
 pub(crate) const WIDTH: usize = 64;
@@ -45,34 +45,6 @@ pub struct EdgeNetwork {
     pub(crate) rows: Rows,
     pub(crate) head: Vec<Step>,
     pub(crate) workspace: Workspace,
-}
-
-/// Edges with their weights in a network's units.
-#[derive(Debug, Clone, Default)]
-pub struct Targets {
-    /// The edges.
-    pub edges: Vec<u32>,
-    /// The scaled weight of each.
-    pub values: Vec<f32>,
-}
-
-impl Targets {
-    /// All of a fold.
-    pub fn of(fold: &Fold, scale: Scale) -> Self {
-        let (edges, values) =
-            fold.iter().map(|(edge, weight)| (edge, scale.shrink(weight))).unzip();
-        Self { edges, values }
-    }
-
-    /// A batch of a fold's edges. Rows beyond the fold are left out.
-    pub fn of_batch(fold: &Fold, batch: Batch, scale: Scale) -> Self {
-        let target = |&row: &u32| {
-            let edge = *fold.edges.get(row as usize)?;
-            Some((edge, scale.shrink(*fold.weights.get(row as usize)?)))
-        };
-        let (edges, values) = batch.rows.iter().filter_map(target).unzip();
-        Self { edges, values }
-    }
 }
 
 impl EdgeNetwork {
@@ -184,7 +156,8 @@ impl EdgeNetwork {
             })
         };
         let batch_loss = |parameters: &Parameters, batch: Batch| {
-            loss(parameters, &Targets::of_batch(&training.fit, batch, scale), Some(batch.noise))
+            let targets = Targets::of_batch(&training.fit, batch, scale).tamed(training);
+            loss(parameters, &targets, Some(batch.noise))
         };
         let settings = &training.settings;
         match self.input {

@@ -20,12 +20,15 @@
 mod edge_network;
 mod inputs;
 mod line;
+mod node_network;
 mod objective;
 mod pair;
 mod schedule;
+mod targets;
 
-pub use edge_network::{EdgeNetwork, Targets};
+pub use edge_network::EdgeNetwork;
 pub use edgecp_train::Scale;
-pub use objective::Objective;
+pub use objective::{BAND_OUTPUTS, Objective};
 pub use pair::PairModel;
 pub use schedule::{converging_schedule, paper_schedule};
+pub use targets::{Targets, scale_for};

@@ -11,14 +11,12 @@ use edgecp_graph::{Graph, Kind, LineOperator};
 use edgecp_kernels::{Sparse, Step, Workspace};
 use edgecp_method::Error;
 
-use crate::EdgeNetwork;
 use crate::edge_network::{DROPOUT, Input, Rows, WIDTH};
 use crate::inputs::node_inputs;
+use crate::{BAND_OUTPUTS, EdgeNetwork};
 
 /// A hidden layer takes 256 bytes for each edge, and training holds several.
 const MAX_EDGES: usize = 10_000_000;
-/// Mean, low and high.
-const OUTPUTS: usize = 3;
 
 type Entries = Vec<(u32, u32, f32)>;
 
@@ -67,8 +65,8 @@ impl EdgeNetwork {
         let operator = line_operator(graph)?;
         let build = || {
             let [collect, spread] = propagation(graph, &operator)?;
-            let input = spread.product(&collect.product(outputs, OUTPUTS)?, OUTPUTS)?;
-            let first = [Step::dense(OUTPUTS, WIDTH).relu(DROPOUT)];
+            let input = spread.product(&collect.product(outputs, BAND_OUTPUTS)?, BAND_OUTPUTS)?;
+            let first = [Step::dense(BAND_OUTPUTS, WIDTH).relu(DROPOUT)];
             candle_core::Result::Ok(Self::with_second_layer(
                 graph,
                 input,
@@ -86,15 +84,15 @@ impl EdgeNetwork {
         [collect, spread]: [Sparse; 2],
     ) -> Self {
         let second = [
-            Step::dense(WIDTH, OUTPUTS).bias(false),
-            Step::sparse(collect.into(), OUTPUTS),
-            Step::sparse(spread.into(), OUTPUTS).bias(true),
+            Step::dense(WIDTH, BAND_OUTPUTS).bias(false),
+            Step::sparse(collect.into(), BAND_OUTPUTS),
+            Step::sparse(spread.into(), BAND_OUTPUTS).bias(true),
         ];
         Self {
             graph: graph.clone(),
             input: Input::Fixed(input.into()),
             body: [first, &second].concat(),
-            rows: Rows::Edges { width: OUTPUTS },
+            rows: Rows::Edges { width: BAND_OUTPUTS },
             head: Vec::new(),
             workspace: Workspace::default(),
         }

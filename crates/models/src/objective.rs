@@ -2,6 +2,9 @@
 
 use edgecp_train::pinball;
 
+/// The outputs of a band: mean, low and high.
+pub const BAND_OUTPUTS: usize = 3;
+
 /// What a network's outputs are trained to be.
 #[derive(Debug, Clone, Copy)]
 pub enum Objective {
@@ -20,7 +23,7 @@ impl Objective {
     pub fn outputs(self) -> usize {
         match self {
             Self::Mean => 1,
-            Self::Band { .. } => 3,
+            Self::Band { .. } => BAND_OUTPUTS,
         }
     }
 

@@ -113,8 +113,8 @@ fn read(
     }
 
     let is_integer = |column| matches!(document.rows.values(column), Values::Integers(_));
+    data.set_end_names(ends.map(|column| document.rows.name(column).into()));
     let provenance = data.provenance_mut();
-    provenance.end_names = Some(ends.map(|column| document.rows.name(column).into()));
     provenance.integer_ids = ends.into_iter().all(is_integer);
     provenance.permissions = permissions;
     Ok((data, summary, document.rows, ends))

@@ -106,11 +106,6 @@ impl Table {
         &self.columns
     }
 
-    /// The columns themselves.
-    pub fn into_columns(self) -> Vec<Column> {
-        self.columns
-    }
-
     /// The first column with exactly this name.
     pub fn column(&self, name: &str) -> Option<&Column> {
         self.columns.iter().find(|column| column.name == name)

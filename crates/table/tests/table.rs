@@ -41,11 +41,12 @@ fn one_of_each() -> Table {
 
 #[test]
 fn parts_keep_their_type_or_become_text() {
-    for Column { values, .. } in one_of_each().into_columns() {
+    for Column { values, .. } in one_of_each().columns() {
         let twice = Values::concat(vec![values.clone(), values.clone()]);
         assert_eq!(twice, values.select(&[0, 1, 0, usize::MAX]));
     }
-    let mixed = one_of_each().into_columns().into_iter().map(|column| column.values.select(&[0]));
+    let table = one_of_each();
+    let mixed = table.columns().iter().map(|column| column.values.select(&[0]));
     let cells = ["a", "9223372036854775807", "0.1", "2020-11-26T12:00:00"];
     assert_eq!(Values::concat(mixed.collect()), Column::text("", cells).values);
 }

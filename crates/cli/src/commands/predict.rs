@@ -72,7 +72,8 @@ fn job_of_saved_model(
     if let Some(nodes) = &flags.reading.nodes {
         pairs.nodes = Some(model.read_nodes(&open(nodes)?, &flags.reading.options())?);
     }
-    Ok(Job { model, answers_blanks, pairs, rows: vec![rows] })
+    let rows = if flags.all_columns { vec![rows] } else { Vec::new() };
+    Ok(Job { model, answers_blanks, pairs, rows })
 }
 
 fn job_of_edges(

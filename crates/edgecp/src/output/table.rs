@@ -85,12 +85,8 @@ pub(super) fn of_answers(
     data: Option<&WeightedGraph>,
     decided: Vec<Column>,
 ) -> Table {
-    table(
-        answers.len(),
-        |at| (&answers[at]).into(),
-        data,
-        [last_columns(answers), decided].concat(),
-    )
+    let last = last_columns(answers).into_iter().chain(decided).collect();
+    table(answers.len(), |at| (&answers[at]).into(), data, last)
 }
 
 fn beside_rows(

@@ -116,6 +116,9 @@ impl Calibrated {
         if is_widened {
             widen(&mut reply.interval, self.known_range.central(alpha.get()));
         }
+        if is_widened && matches!(doubt, Doubt::EdgeAttribute(_)) {
+            self.allow_for_trend(&mut reply.interval, alpha);
+        }
         // Of such an end the model knows no more than no model does.
         if doubt == Doubt::ColdEnd {
             widen(&mut reply.interval, [without_model.lower, without_model.upper]);
@@ -123,6 +126,21 @@ impl Calibrated {
         if !asks.is_empty() {
             reply.decision =
                 Some(self.doubted(reply.decision.take().map(|own| *own), asks, is_widened).into());
+        }
+    }
+
+    /// A prediction that an unseen attribute has taken beyond most weights may as well fall short as overshoot.
+    /// So its outer arm is as long as its inner one, but does not cross zero where no known weight does.
+    fn allow_for_trend(&self, interval: &mut Interval, alpha: Alpha) {
+        let [low, high] = self.known_range.central(alpha.get());
+        let [least, most] = self.known_range.central(0.0);
+        let Interval { prediction, lower, upper } = *interval;
+        if prediction > high {
+            let ceiling = if most <= 0.0 { 0.0 } else { f64::INFINITY };
+            interval.upper = upper.max((2.0 * prediction - lower).min(ceiling));
+        } else if prediction < low {
+            let floor = if least >= 0.0 { 0.0 } else { f64::NEG_INFINITY };
+            interval.lower = lower.min((2.0 * prediction - upper).max(floor));
         }
     }
 

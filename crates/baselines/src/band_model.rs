@@ -1,28 +1,25 @@
-//! The GCN on the line graph that three baselines share.
+//! The network for (mean, low, high) that three baselines share: a GCN on the line graph, unless the inputs are informed.
 
 use edgecp_conformal::{Alpha, Ladder};
 use edgecp_graph::Question;
 use edgecp_method::{Error, Forecaster, Training};
-use edgecp_models::{EdgeNetwork, Objective, Scale, converging_schedule};
+use edgecp_models::{BAND_OUTPUTS, EdgeNetwork, Objective, Scale, converging_schedule, scale_for};
 use edgecp_train::Schedule;
 
-/// Mean, low and high.
-pub(crate) const OUTPUTS: usize = 3;
-
-pub(crate) struct LineModel {
+pub(crate) struct BandModel {
     pub network: EdgeNetwork,
     pub parameters: Vec<f32>,
     pub scale: Scale,
 }
 
-impl LineModel {
+impl BandModel {
     pub fn train(training: &Training) -> Result<Self, Error> {
         let network = match training.inform {
             // The line graph would blur informed inputs as any convolution does.
-            Some(_) => EdgeNetwork::for_pairs(training, OUTPUTS)?,
+            Some(_) => EdgeNetwork::for_pairs(training, BAND_OUTPUTS)?,
             None => EdgeNetwork::on_edges(&training.graph, training.settings.seed)?,
         };
-        let scale = Scale::of(&training.weights());
+        let scale = scale_for(training);
         let schedule = schedule("training the quantile network", training);
         let parameters = network.fit(training, scale, band_objective(training), schedule)?;
         Ok(Self { network, parameters, scale })
@@ -42,8 +39,7 @@ pub(crate) fn schedule(stage: &'static str, training: &Training) -> Schedule {
     converging_schedule(stage, training.fit.edges.len())
 }
 
-/// (mean, low, high) for each edge of the graph. A pair that is no edge has no node in the line
-/// graph, and so no answer.
+/// (mean, low, high) for each edge of the graph. A pair that is no edge has no answer.
 pub(crate) struct EdgeBands {
     pub outputs: Vec<f32>,
     pub scale: Scale,
