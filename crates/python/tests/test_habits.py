@@ -3,7 +3,6 @@
 import signal
 import subprocess
 import sys
-import threading
 
 import numpy as np
 import pandas as pd
@@ -86,11 +85,13 @@ def test_ctrl_c_stops_a_fit_and_the_next_one_works(large, edges, monkeypatch):
     stages = []
 
     def interrupt_in_training(_call, stage, _done, _total):
-        # Another thread sends the signal, which it could not do if the fit held the interpreter's lock.
-        if stage == "training" and stage not in stages:
-            threading.Thread(target=signal.raise_signal, args=[signal.SIGINT]).start()
+        # This could not run in the midst of a fit that held the interpreter's lock.
         stages.append(stage)
+        if stage == "training":
+            signal.raise_signal(signal.SIGINT)
 
+    # A process in the background starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     monkeypatch.setattr(_calls.Call, "_show", interrupt_in_training)
     with pytest.raises(KeyboardInterrupt):
         edgecp.fit(large)
