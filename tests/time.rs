@@ -49,7 +49,7 @@ fn graph(rows: &[Row], is_blank: impl Fn(&Row) -> bool) -> (WeightedGraph, Vec<f
     let mut builder = GraphBuilder::new(Kind::Directed);
     for row in rows {
         let [source, target] = row.ends.map(|end| end.to_string());
-        builder.add_edge(&source, &target, Some(row.weight).filter(|_| !is_blank(row)), 0).unwrap();
+        builder.add_edge(&source, &target, (!is_blank(row)).then_some(row.weight), 0).unwrap();
     }
     builder.set_times(Attribute::numeric(
         "period",

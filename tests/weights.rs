@@ -144,7 +144,7 @@ fn isolated_nodes_and_self_loops_get_finite_answers() {
             .add_edge(
                 &(i / 4).to_string(),
                 &(i / 4 + i % 4).to_string(),
-                Some(f64::from(i % 4)).filter(|_| i % 7 > 0),
+                (i % 7 > 0).then_some(f64::from(i % 4)),
                 0,
             )
             .unwrap();

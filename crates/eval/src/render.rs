@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use crate::{Block, Cell, Mark, Report, Table};
 
@@ -16,7 +16,7 @@ impl Report {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (self.title) }
-                    style { (PreEscaped(include_str!("report.css"))) }
+                    style { (Html::from_already_escaped_const(include_str!("report.css"))) }
                 }
                 body { main { h1 { (self.title) } @for block in &self.blocks { (block.to_html()) } } }
             }
@@ -51,7 +51,7 @@ impl Report {
 }
 
 impl Block {
-    fn to_html(&self) -> Markup {
+    fn to_html(&self) -> Html {
         html! {
             @match self {
                 Self::Heading(text) => h2 { (text) },
@@ -62,7 +62,7 @@ impl Block {
                 },
                 Self::Table(table) => div.scroll { (table.to_html()) },
                 Self::Figures(plots) => div.figures {
-                    @for plot in plots { figure role="img" aria-label=(plot.title) { (PreEscaped(&plot.svg)) } }
+                    @for plot in plots { figure role="img" aria-label=(plot.title) { (Html::from_already_escaped(plot.svg.clone())) } }
                 },
             }
         }
@@ -95,7 +95,7 @@ impl Cell {
 }
 
 impl Table {
-    fn to_html(&self) -> Markup {
+    fn to_html(&self) -> Html {
         html! {
             table {
                 thead { tr { @for (column, name) in self.head.iter().enumerate() { th.label[column < self.labels] { (name) } } } }

@@ -27,12 +27,7 @@ fn graph(kind: Kind, rows: &[Row], with_attributes: bool) -> WeightedGraph {
         rows.iter().filter(|((u, v), _)| kind != Kind::Undirected || u <= v).collect();
     for &&((u, v), weight) in &rows {
         builder
-            .add_edge(
-                &u.to_string(),
-                &v.to_string(),
-                Some(weight).filter(|_| (u + 2 * v) % 5 > 0),
-                0,
-            )
+            .add_edge(&u.to_string(), &v.to_string(), ((u + 2 * v) % 5 > 0).then_some(weight), 0)
             .unwrap();
     }
     let colour = |index: usize| [Some("red"), Some("blue"), None][index % 3];

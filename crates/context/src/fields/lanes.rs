@@ -78,8 +78,8 @@ impl Lanes {
 
     #[inline(always)]
     pub fn map(mut self, change: impl Fn(f32) -> f32) -> Self {
-        for lane in 0..LANES {
-            self.0[lane] = change(self.0[lane]);
+        for value in &mut self.0 {
+            *value = change(*value);
         }
         self
     }

@@ -128,9 +128,8 @@ impl Samples {
 fn surroundings(data: &WeightedGraph, rows: &[Question]) -> Vec<Vec<f64>> {
     let graph = data.graph();
     let weights = ranks(data.weights().to_vec());
-    let known = |edge: u32| {
-        Some(weights[edge as usize]).filter(|_| !data.weights()[edge as usize].is_nan())
-    };
+    let known =
+        |edge: u32| (!data.weights()[edge as usize].is_nan()).then_some(weights[edge as usize]);
     let direction = |end: usize| if graph.kind() == Kind::Directed { end } else { 0 };
     let mut totals = vec![[[0.0; 2]; 2]; graph.node_count()];
     for edge in data.known_edges() {

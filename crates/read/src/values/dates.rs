@@ -168,7 +168,7 @@ fn parse_day<'a>(cell: &'a str, pattern: &str) -> Option<(Date, &'a str)> {
     // `%Y` also takes two digits, and 1.2.10 is more likely a version than a date.
     let day = parts.to_date().ok().filter(|day| day.year() >= 1000)?;
     let is_version = pattern.contains(".%y") && length < "01.02.10".len();
-    Some((day, cell.get(length..)?)).filter(|_| !is_version)
+    (!is_version).then_some((day, cell.get(length..)?))
 }
 
 fn parse_time(text: &str) -> Option<Time> {
