@@ -174,6 +174,35 @@ fn new_pairs_and_nodes_are_forecast_from_the_graph() {
     }
 }
 
+/// Among so few nodes, a network could tell a hidden one by the sums that lack it.
+#[test]
+fn new_nodes_inside_the_history_of_a_small_graph_are_covered() {
+    let covered = |seed| {
+        let mut random = generator(seed, "small graph");
+        let levels: Vec<f64> = (0..2 * NODES).map(|_| random.random_range(-2.0..2.0)).collect();
+        let mut row = |ends: [u32; 2], period| {
+            let level: f64 = ends.iter().map(|&end| levels[end as usize]).sum();
+            Row { ends, period, weight: level + random.random_range(-0.5..0.5) }
+        };
+        let (mut known, mut asked) = (Vec::new(), Vec::new());
+        for source in 0..NODES {
+            for target in 0..NODES {
+                known.extend((0..20).map(|period| row([source, target], period)));
+                asked.push(row([source, NODES + target], 10));
+            }
+        }
+        let ids = |row: &Row| (row.ends[0].to_string(), row.ends[1].to_string());
+        let mut pairs: Pairs = asked.iter().map(ids).collect();
+        pairs.attributes.push(Attribute::numeric("period", vec![10.0; asked.len()]));
+        let model =
+            Model::fit_for(&graph(&known, |_| false).0, &pairs, &Options::default()).unwrap();
+        let truth: Vec<_> = asked.iter().map(|row| row.weight).collect();
+        coverage(&model.predict(&pairs).unwrap(), &truth)
+    };
+    let mean = (0..6).map(covered).sum::<f64>() / 6.0;
+    assert!(mean > 0.86, "{mean}");
+}
+
 #[test]
 fn a_forecast_beyond_what_the_history_can_show_is_marked() {
     let (data, _) = graph(&panel(0), |row| row.period >= 4);

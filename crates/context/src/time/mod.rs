@@ -17,7 +17,7 @@ mod totals;
 use std::sync::Arc;
 
 use edgecp_graph::{Clock, Generator, Graph, Kind, Question};
-use edgecp_method::{Arrays, Blackout, Error, Period, Progress, View};
+use edgecp_method::{Arrays, Blackout, End, Error, Period, Progress, View};
 use edgecp_train::Encoding;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -152,6 +152,14 @@ impl TimeDescriber {
         view.is_lacking() || self.history.habits.has_new_pairs
     }
 
+    /// What a question sees of a snapshot. Beside a new end, that is only the attributes of the other: its many rows
+    /// would teach a network to read the hidden pair's weight from what the snapshot's sums lack.
+    fn view_of_graph(&self, view: View) -> View {
+        let hides_both = view.has_new_end() && !self.history.habits.has_new_pairs;
+        let seen = |end| if hides_both && end == End::Linked { End::New } else { end };
+        View { ends: view.ends.map(seen), blackout: Blackout::default(), ..view }
+    }
+
     fn moment(&self, question: &Question, view: View) -> Moment {
         let at = self.clock.position(question.time) as f32;
         // An observation stands in for a forecast at the view's horizon, and a true forecast sees all.
@@ -245,7 +253,7 @@ impl Describe for TimeDescriber {
             moment.at / self.history.end.max(1.0)
         });
         if self.needs_graph(view) {
-            self.snapshots.describe(question, &moment, rows);
+            self.snapshots.describe(question, moment.cutoff, self.view_of_graph(view), rows);
         }
     }
 

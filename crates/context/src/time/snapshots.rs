@@ -7,7 +7,6 @@ use edgecp_graph::{Graph, Question};
 use edgecp_method::{End, Error, Progress, Settings, View};
 use rayon::prelude::*;
 
-use super::Moment;
 use super::history::{History, Point};
 use crate::describe::{Describer, Rows};
 use crate::description::Describe;
@@ -130,11 +129,16 @@ impl Snapshots {
         Ok(Self::new(origins.into_par_iter().map(snapshot).collect::<Result<_, Error>>()?))
     }
 
-    /// Describes a question by the latest snapshot that it may see.
-    pub fn describe(&self, question: &Question, moment: &Moment, rows: &mut Rows) {
-        let seen = self
-            .all
-            .partition_point(|snapshot| snapshot.origin <= moment.cutoff.unwrap_or(f32::INFINITY));
+    /// Describes a question by the latest snapshot up to its `cutoff`.
+    pub fn describe(
+        &self,
+        question: &Question,
+        cutoff: Option<f32>,
+        mut view: View,
+        rows: &mut Rows,
+    ) {
+        let seen =
+            self.all.partition_point(|snapshot| snapshot.origin <= cutoff.unwrap_or(f32::INFINITY));
         let Some(Snapshot { describer, .. }) = self.all[..seen].last() else {
             return rows.missing(self.width);
         };
@@ -143,7 +147,6 @@ impl Snapshots {
             attributes = [question.attributes, &[question.time]].concat();
         }
         let edge = describer.graph.edge(question.ends);
-        let mut view = View { blackout: Default::default(), ..moment.view };
         for (seen, node) in view.ends.iter_mut().zip(question.ends) {
             if *seen == End::Linked && !describer.has_edges(node) {
                 *seen = End::New;

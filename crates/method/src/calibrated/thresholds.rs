@@ -148,7 +148,8 @@ impl Calibrated {
             let group = self.group_of(self.fold.edges[row], view);
             groups[group].push(Scored { importance: self.importance(row), ..case });
         }
-        let strata = calibrate_groups(&groups, self.alpha, self.cautious(alpha, &groups.concat()));
+        let lowered = cautious(alpha, self.dependence, &groups.concat());
+        let strata = calibrate_groups(&groups, self.alpha, lowered);
         match (strata.iter().all(Strata::is_bounded), self.is_adapted()) {
             (true, _) => Ok(strata),
             (false, true) => {
@@ -158,13 +159,14 @@ impl Calibrated {
         }
     }
 
-    /// The alpha at which cases that miss together cover as independent ones would at `alpha`.
-    fn cautious(&self, alpha: Alpha, cases: &[Scored]) -> Alpha {
-        let miss = alpha.get();
-        let lowered = miss - (1.0 - miss) * self.dependence;
-        // The cases must still be enough for it.
-        let least = (LEAST_ALPHA_SHARE * miss).max(1.0 / effective_count(cases)).min(miss);
-        Alpha::new(lowered.max(least)).unwrap_or(alpha)
+    /// How much the stand-ins for a view miss together. In a graph over time, all rows of a period do, and so do
+    /// the many rows of each node that stands in for a new one.
+    fn dependence_in(&self, view: View) -> f64 {
+        let by_period = if self.is_forecast { self.dependence } else { 0.0 };
+        let shares_nodes = view.has_new_end() && self.graph.timeline().is_some();
+        let by_node =
+            if shares_nodes { (self.graph.node_count() as f64 + 1.0).recip() } else { 0.0 };
+        by_period + by_node
     }
 
     /// A pair may lack what a view hides because it is new, or as some edges do by themselves. Nothing
@@ -173,7 +175,7 @@ impl Calibrated {
         let edge = |row: usize| self.fold.edges[row];
         let rows = self.rows_in(view);
         let cases = self.cases(&rows, view)?;
-        let alpha = if self.is_forecast { self.cautious(alpha, &cases) } else { alpha };
+        let alpha = cautious(alpha, self.dependence_in(view), &cases);
         let mut strata = Strata::new(&cases, alpha);
 
         let is_natural =
@@ -221,4 +223,13 @@ impl Calibrated {
             read(rows[at], forecast)
         })
     }
+}
+
+/// The alpha at which cases that miss together cover as independent ones would at `alpha`.
+fn cautious(alpha: Alpha, dependence: f64, cases: &[Scored]) -> Alpha {
+    let miss = alpha.get();
+    let lowered = miss - (1.0 - miss) * dependence;
+    // The cases must still be enough for it.
+    let least = (LEAST_ALPHA_SHARE * miss).max(1.0 / effective_count(cases)).min(miss);
+    Alpha::new(lowered.max(least)).unwrap_or(alpha)
 }
