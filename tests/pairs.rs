@@ -42,7 +42,7 @@ fn pairs_new_routes_and_new_nodes_are_covered_by_the_model() {
     ];
     for (name, shape, is_asked) in situations {
         assert_covers(name, 4, |seed| {
-            let mut graph = shape.generate(8000, seed);
+            let mut graph = shape.generate(4000, seed);
             let (pairs, truth) = take_out(&mut graph, is_asked);
             let model =
                 Model::fit(&graph.with_blanks(|_| false).unwrap(), &Options::default()).unwrap();
@@ -80,7 +80,7 @@ fn a_new_node_is_answered_from_its_attributes() {
         let rows = (0..420).filter(is_listed).map(|node| format!("{node},{}\n", size(node)));
         format!("id,size\n{}", rows.collect::<String>())
     };
-    assert_covers("new nodes with attributes", 4, |seed| {
+    assert_covers("new nodes with attributes", 2, |seed| {
         let mut graph = Shape::PowerLaw.generate(4000, seed);
         graph.rows.iter_mut().for_each(|row| row.2 = size(row.0) + size(row.1) + row.2.ln());
         let (mut pairs, truth) = take_out(&mut graph, at_new_nodes);

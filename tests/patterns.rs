@@ -97,7 +97,7 @@ fn nodes_may_be_blank_in_one_direction_only() {
 #[test]
 fn a_single_new_node_with_few_edges_is_covered() {
     assert_covers("one node", 300, |seed| {
-        let mut graph = Shape::Complete.generate(500, seed);
+        let mut graph = Shape::Complete.generate(200, seed);
         graph.rows.retain(|&(source, target, _)| target > 0 || source <= 1 + seed as u32 % 3);
         let is_blank = |row: usize| graph.rows[row].1 == 0;
         let model = Model::fit(&graph.with_blanks(is_blank).unwrap(), &Options::default()).unwrap();

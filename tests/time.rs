@@ -160,18 +160,16 @@ fn blank_rows_pairs_and_a_saved_model_give_one_forecast() {
 
 #[test]
 fn new_pairs_and_nodes_are_forecast_from_the_graph() {
-    let is_new_pair = |row: &Row| is_drawn(key(row));
-    let is_at_new_node = |row: &Row| row.ends.contains(&0);
-    for (name, is_new) in
-        [("pairs", &is_new_pair as &dyn Fn(&Row) -> bool), ("nodes", &is_at_new_node)]
-    {
-        assert_covers(name, 8, |seed| {
-            let mut rows = panel(seed);
-            rows.retain(|row| row.period < 12 && is_new(row) == (row.period == 11));
-            let (data, truth) = graph(&rows, is_new);
-            coverage(&fit(&data).predict_blanks().unwrap(), &truth)
-        });
-    }
+    let covered = |seed, is_new: &dyn Fn(&Row) -> bool| {
+        let mut rows = panel(seed);
+        rows.retain(|row| row.period < 12 && is_new(row) == (row.period == 11));
+        let (data, truth) = graph(&rows, is_new);
+        coverage(&fit(&data).predict_blanks().unwrap(), &truth)
+    };
+    assert_covers("pairs", 8, |seed| covered(seed, &|row| is_drawn(key(row))));
+    // A dozen nodes are so few to stand in for a new one that the level is raised to 97%.
+    let mean = (0..8).map(|seed| covered(seed, &|row| row.ends.contains(&0))).sum::<f64>() / 8.0;
+    assert!((0.93..0.995).contains(&mean), "nodes: {mean}");
 }
 
 /// Among so few nodes, a network could tell a hidden one by the sums that lack it.

@@ -14,9 +14,9 @@ from edgecp import _calls
 
 @pytest.fixture(scope="module")
 def large():
-    """A graph that takes seconds to fit."""
+    """A graph whose training outlasts many reports of progress."""
     rng = np.random.default_rng(0)
-    ends = np.unique(rng.integers(20_000, size=(300_000, 2)), axis=0)
+    ends = np.unique(rng.integers(20_000, size=(80_000, 2)), axis=0)
     return {"source": ends[:, 0], "target": ends[:, 1] + 20_000, "weight": rng.random(len(ends))}
 
 
@@ -87,7 +87,7 @@ def test_ctrl_c_stops_a_fit_and_the_next_one_works(large, edges, monkeypatch):
     def interrupt_in_training(_call, stage, _done, _total):
         # This could not run in the midst of a fit that held the interpreter's lock.
         stages.append(stage)
-        if stage == "training":
+        if stage == "training" and stages.count(stage) == 1:
             signal.raise_signal(signal.SIGINT)
 
     # A process in the background starts with the signal ignored.
